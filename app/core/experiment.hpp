@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+#include "policies/policies.hpp"
+
+#include <functional>
+
+namespace nearfar {
+
+/// Hears of each stage as it begins, with the share of the experiment that is done.
+using Progress = std::function<void(std::string_view stage, double done)>;
+
+/// Runs the scenario on the machine and the particles that it names.
+Run runExperiment(const Scenario& scenario, const Policies& policies, const Progress& progress = {});
+
+/// For callers that already hold the particles and the machine; the scenario's own names for them are not opened.
+Run runExperiment(const Scenario& scenario, Particles particles, Machine machine, const Policies& policies,
+                  const Progress& progress = {});
+
+/// Reads or generates the scenario's particles.
+Particles loadParticles(const Scenario& scenario, Warnings& warnings);
+
+/// The valid names of an option such as "pinning", "generate" or "m2l"; empty if it takes no names.
+std::vector<Choice> optionChoices(std::string_view option, const Policies& policies);
+
+} // namespace nearfar

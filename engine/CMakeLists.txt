@@ -1,0 +1,18 @@
+nearfar_library(model model PUBLIC fmt::fmt)
+nearfar_library(schedule schedule PUBLIC nearfar_model)
+nearfar_library(analysis analysis PUBLIC nearfar_model)
+
+nearfar_library(machine machine PUBLIC nearfar_model
+                PRIVATE nearfar_resources PkgConfig::hwloc tomlplusplus::tomlplusplus)
+
+nearfar_library(native native PUBLIC nearfar_model Threads::Threads
+                PRIVATE nearfar_machine nearfar_schedule PkgConfig::numa)
+
+nearfar_library(sim sim PUBLIC nearfar_model PRIVATE nearfar_schedule)
+
+nearfar_library(fmm fmm PUBLIC nearfar_model PRIVATE PkgConfig::hwy)
+nearfar_library(workloads workloads PUBLIC nearfar_model)
+
+nearfar_library(formats formats PUBLIC nearfar_model
+                PRIVATE nearfar_analysis FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::zstd
+                        tomlplusplus::tomlplusplus)

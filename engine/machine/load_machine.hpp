@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/model/choice.hpp"
+#include "engine/model/machine.hpp"
+#include "engine/model/scenario.hpp"
+
+namespace nearfar {
+
+/// The machine that the scenario names, restricted to its `cpus` and `cpuNodes`, with every cost filled in.
+Machine loadMachine(const Scenario& scenario, Warnings& warnings);
+
+/// "host" and the presets.
+std::vector<Choice> machineChoices();
+
+} // namespace nearfar

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace nearfar::limits {
+
+inline constexpr std::int64_t particles = 20'000'000;
+inline constexpr std::int64_t tasks = 20'000'000;
+inline constexpr int order = 40;
+inline constexpr int depth = 20;
+inline constexpr int threads = 4096;
+inline constexpr int nodes = 1024;
+
+} // namespace nearfar::limits

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace nearfar {
+
+struct Particles {
+    std::vector<double> x, y, z, q;
+    bool inAngstromAndE = false; ///< Whether the file's format fixes the units.
+
+    std::size_t size() const { return q.size(); }
+    void add(double atX, double atY, double atZ, double charge) {
+        x.push_back(atX);
+        y.push_back(atY);
+        z.push_back(atZ);
+        q.push_back(charge);
+    }
+    bool operator==(const Particles&) const = default;
+};
+
+/// The potential and the field at each particle. The force is the charge times the field.
+struct Fields {
+    std::vector<double> potential, ex, ey, ez;
+
+    std::size_t size() const { return potential.size(); }
+    bool operator==(const Fields&) const = default;
+};
+
+} // namespace nearfar

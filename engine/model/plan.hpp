@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/model/ids.hpp"
+
+#include <vector>
+
+namespace nearfar {
+
+/// Where a worker runs. All numbers are indexes into the Machine's lists.
+struct Seat {
+    std::vector<int> allowedPus; ///< Empty if the worker is not pinned.
+    int pu = 0;                  ///< Where it starts: planned, or in a native run as the kernel reports it.
+    int core = 0;
+    int node = 0;
+
+    bool pinned() const { return !allowedPus.empty(); }
+    bool operator==(const Seat&) const = default;
+};
+
+/// Whom a worker may steal from. It tries all of a tier, from a random start, before the next tier.
+using VictimTiers = std::vector<std::vector<WorkerId>>;
+
+/// What the policies decided for one task graph.
+struct Plan {
+    std::vector<Seat> seats;          ///< For each worker.
+    std::vector<VictimTiers> victims; ///< For each worker.
+    std::vector<WorkerId> taskOwner;
+    std::vector<WorkerId> blockOwner;
+    std::vector<int> blockHome; ///< The node whose memory holds each block.
+
+    bool operator==(const Plan&) const = default;
+};
+
+} // namespace nearfar

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace nearfar {
+
+/// Every setting of an experiment. An empty value means "choose for me"; a Run holds the scenario as resolved.
+struct Scenario {
+    std::string workload = "fmm";
+
+    std::string input; ///< A particle file. Without one, particles are generated.
+    std::string format;
+    std::optional<double> charge;
+    std::string generate = "uniform";
+    std::int64_t count = 10'000;
+    std::uint64_t seed = 1;
+
+    std::optional<double> tolerance; ///< Excludes `order`.
+    std::optional<int> order;
+    std::optional<int> depth; ///< Excludes `leafSize`.
+    std::optional<int> leafSize;
+    int ws = 1;
+    std::optional<int> tile;
+    std::string m2l = "gather";
+
+    std::string machine = "host";
+    std::string mode; ///< "native" or "simulated".
+    std::string cpus;
+    std::string cpuNodes;
+    std::optional<int> threads;
+    std::string pinning = "compact";
+    std::string stealing = "prefer-local";
+    std::string placement = "owner";
+    std::string partition = "morton";
+    int repeat = 1;
+
+    bool operator==(const Scenario&) const = default;
+};
+
+} // namespace nearfar

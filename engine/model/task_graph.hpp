@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/model/ids.hpp"
+#include "engine/model/rows.hpp"
+
+#include <string>
+#include <vector>
+
+namespace nearfar {
+
+struct TaskKind {
+    std::string name;        ///< Such as "M2L".
+    bool background = false; ///< Off the critical path: taken only when a queue holds nothing else.
+    bool operator==(const TaskKind&) const = default;
+};
+
+struct Task {
+    std::uint8_t kind = 0; ///< Index into TaskGraph::kinds.
+    std::uint8_t level = 0;
+    BoxId firstBox = 0; ///< The tile that the task works for.
+    std::uint32_t boxCount = 0;
+    float flops = 0; ///< In double-precision operations; one in single precision counts half.
+    bool operator==(const Task&) const = default;
+};
+
+/// A piece of data that is placed, and counted in traffic, as a whole.
+struct Block {
+    std::uint64_t bytes = 0;
+    bool operator==(const Block&) const = default;
+};
+
+enum class Use : std::uint8_t {
+    read,
+    write,      ///< Replaces the content without reading it.
+    update,     ///< Reads and writes, in the order of the tasks.
+    accumulate, ///< Reads and writes under the block's lock, in any order among the tasks that accumulate.
+};
+
+struct Access {
+    BlockId block = 0;
+    Use use = Use::read;
+    bool reads() const { return use != Use::write; }
+    bool writes() const { return use != Use::read; }
+    bool operator==(const Access&) const = default;
+};
+
+/// Running the tasks in the order of their ids is valid, so every edge leads to a higher id.
+struct TaskGraph {
+    std::vector<TaskKind> kinds;
+    std::vector<Task> tasks;
+    std::vector<Block> blocks;
+    Rows<Access> accesses;   ///< A row for each task, naming a block at most once.
+    Rows<TaskId> successors; ///< A row for each task, ascending. Follows from the accesses.
+
+    bool operator==(const TaskGraph&) const = default;
+};
+
+/// Fills `successors` so that every schedule uses each block as the order of the ids would.
+void deriveEdges(TaskGraph& graph);
+
+std::vector<std::uint32_t> predecessorCounts(const TaskGraph& graph);
+
+} // namespace nearfar

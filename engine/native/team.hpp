@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/model/errors.hpp"
+#include "engine/model/machine.hpp"
+#include "engine/model/parallel_for.hpp"
+#include "engine/model/plan.hpp"
+
+#include <memory>
+
+namespace nearfar {
+
+/// The worker threads of a native run, bound to their seats. They serve the set-up too.
+class Team {
+public:
+    /// Where binding is forbidden, the workers run unpinned and a warning says so.
+    Team(const Machine& host, std::vector<Seat> seats, Warnings& warnings);
+    ~Team();
+
+    /// With `pu`, `core` and `node` as the kernel reported them when each worker started.
+    const std::vector<Seat>& seats() const;
+    /// Runs the job on every worker and waits for all. Rethrows what one of them throws.
+    void onEach(const std::function<void(WorkerId)>& job);
+    ParallelFor parallelFor();
+
+private:
+    class Threads;
+    std::unique_ptr<Threads> threads_;
+};
+
+} // namespace nearfar

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "engine/model/plan.hpp"
+#include "engine/model/random.hpp"
+#include "engine/model/task_graph.hpp"
+#include "engine/schedule/ready_queue.hpp"
+
+namespace nearfar {
+
+struct Pick {
+    TaskId task = 0;
+    WorkerId stolenFrom = noWorker;
+};
+
+/// Is told of each shared word that the scheduler touches. The simulator passes its own, to charge for them.
+struct NoProbe {
+    void looked(WorkerId /*queueOwner*/) {}
+    void counted(TaskId /*successor*/) {}
+    void queued(TaskId /*task*/, WorkerId /*queueOwner*/) {}
+};
+
+/// Decides which task a worker takes next, and from whom. It has no clock and starts no thread: workers call it
+/// at once in a native run, and the event loop calls it for them in a simulated one.
+class Scheduler {
+public:
+    /// The graph and the plan must outlive it. It starts with the tasks that need nothing queued at their owners.
+    Scheduler(const TaskGraph& graph, const Plan& plan, std::uint64_t seed);
+
+    /// The worker's own oldest ready task, or else one stolen from its victims.
+    template <class Probe = NoProbe>
+    std::optional<Pick> next(WorkerId worker, Probe&& probe = {}) {
+        probe.looked(worker);
+        if (const auto task = workers_[worker].pop())
+            return Pick{*task};
+        for (const std::vector<WorkerId>& tier : plan_.victims[worker]) {
+            std::size_t place = workers_[worker].random.below(static_cast<std::uint32_t>(tier.size()));
+            for (std::size_t tried = 0; tried < tier.size(); ++tried) {
+                const WorkerId victim = tier[place];
+                probe.looked(victim);
+                if (const auto task = workers_[victim].pop())
+                    return Pick{*task, victim};
+                place = place + 1 == tier.size() ? 0 : place + 1;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// Queues the successors that waited only for this task.
+    template <class Probe = NoProbe>
+    void finish(WorkerId worker, TaskId task, Probe&& probe = {}) {
+        for (const TaskId successor : graph_.successors[task]) {
+            probe.counted(successor);
+            if (awaited_[successor].fetch_sub(1, std::memory_order_acq_rel) == 1) {
+                queueOf(successor).push(successor);
+                probe.queued(successor, plan_.taskOwner[successor]);
+            }
+        }
+        std::atomic<std::uint32_t>& finished = workers_[worker].finished;
+        finished.store(finished.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
+
+    /// Whether every task has finished. It reads a line of every worker, so ask only when idle.
+    bool done() const;
+
+private:
+    struct Worker {
+        ReadyQueue urgent, background;
+        alignas(cacheLineBytes) std::atomic<std::uint32_t> finished = 0;
+        Random random{0};
+
+        std::optional<TaskId> pop() {
+            const auto task = urgent.pop();
+            return task ? task : background.pop();
+        }
+    };
+
+    bool isBackground(TaskId task) const { return graph_.kinds[graph_.tasks[task].kind].background; }
+    ReadyQueue& queueOf(TaskId task) {
+        Worker& owner = workers_[plan_.taskOwner[task]];
+        return isBackground(task) ? owner.background : owner.urgent;
+    }
+
+    const TaskGraph& graph_;
+    const Plan& plan_;
+    std::vector<Worker> workers_;
+    std::vector<std::atomic<std::uint32_t>> awaited_; ///< Unfinished predecessors of each task.
+};
+
+} // namespace nearfar

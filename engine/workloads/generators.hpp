@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/model/choice.hpp"
+#include "engine/model/particles.hpp"
+
+#include <cstdint>
+
+namespace nearfar {
+
+/// The same arguments give the same particles on every machine.
+Particles generateParticles(std::string_view generator, std::int64_t count, std::uint64_t seed);
+
+std::vector<Choice> generatorChoices();
+
+} // namespace nearfar

@@ -1,0 +1,1 @@
+nearfar_library(policies . PUBLIC nearfar_model)

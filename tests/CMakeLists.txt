@@ -1,0 +1,45 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+nearfar_library(test_support support PUBLIC Catch2::Catch2 nearfar_model)
+add_library(nearfar_test_main STATIC support/main.cpp)
+target_link_libraries(nearfar_test_main PUBLIC nearfar_test_support)
+
+# Tests spend their time in the code under test, and compile three times as fast without optimization.
+add_compile_options(-O0)
+target_compile_options(nearfar_test_main PRIVATE -O0)
+
+# nearfar_tests(NAME FOLDER libraries...) makes the program test_NAME, with a CTest test labelled NAME for each case.
+function(nearfar_tests name folder)
+  nearfar_sources(sources ${folder})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${name} ${sources})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE nearfar_test_main ${ARGN})
+  catch_discover_tests(test_${name} TEST_PREFIX "${name}: " PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+nearfar_tests(model engine/model nearfar_model)
+
+nearfar_tests(schedule engine/schedule nearfar_schedule Threads::Threads)
+
+nearfar_tests(analysis engine/analysis nearfar_analysis)
+
+nearfar_tests(machine engine/machine nearfar_machine)
+
+nearfar_tests(native engine/native nearfar_native nearfar_machine nearfar_policies)
+
+nearfar_tests(policies policies nearfar_policies nearfar_machine)
+
+nearfar_tests(sim engine/sim nearfar_sim nearfar_machine nearfar_policies)
+
+nearfar_tests(fmm engine/fmm nearfar_fmm nearfar_workloads PkgConfig::hwy)
+
+nearfar_tests(workloads engine/workloads nearfar_workloads)
+
+nearfar_tests(formats engine/formats nearfar_formats nlohmann_json::nlohmann_json)
+
+nearfar_tests(core app/core nearfar_core nearfar_analysis nearfar_fmm nearfar_formats nearfar_machine nearfar_native
+              nearfar_workloads)

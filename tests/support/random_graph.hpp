@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/model/random.hpp"
+#include "engine/model/task_graph.hpp"
+
+namespace nearfar::test {
+
+/// Tasks of two kinds, one of them background, that use up to four blocks each in every way.
+TaskGraph randomGraph(Random& random, std::uint32_t tasks, std::uint32_t blocks);
+
+} // namespace nearfar::test
