@@ -9,14 +9,24 @@ namespace nearfar {
 /// A figure for each ordered pair of nodes: [node that holds the data][node that reads it].
 using NodeMatrix = std::vector<std::vector<double>>;
 
-/// What work and data cost on a machine.
+/// What work and data cost on a machine. The defaults are those of a Xeon E5-2680 v3.
 struct MachineCosts {
+    bool measured = false; ///< Whether `nearfar calibrate` took the figures on the machine itself.
+
     NodeMatrix memoryLatencyNs;
     NodeMatrix cacheTransferNs;          ///< A modified line from one core's cache to another's.
     NodeMatrix bandwidthGBs;             ///< All cores of the reading node together.
     double coreBandwidthGBs = 10;        ///< What one core can read from local memory.
+    double sharedCacheLatencyNs = 20;    ///< A line from the core's own last-level cache.
+    double sharedCacheBandwidthGBs = 25; ///< What one core can read from that cache.
+
+    double clockGHz = 2.5;               ///< Turns a workload's cycles into time.
     double corePeakGflops = 40;          ///< Double precision.
+    double smtThroughput = 1.25;         ///< Of a core with two or more busy hardware threads, relative to one.
     std::map<std::string, double> rates; ///< Measured GFLOP/s of one core, by kernel.
+
+    double taskNs = 60;  ///< Taking, timing and finishing one task, with every line at hand.
+    double atomicNs = 8; ///< Updating a counter or taking a lock whose line is at hand.
 
     bool operator==(const MachineCosts&) const = default;
 };

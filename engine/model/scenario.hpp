@@ -36,6 +36,12 @@ struct Scenario {
     std::string partition = "morton";
     int repeat = 1;
 
+    // These make a simulated run stand for another program's kernels and task runtime. Native runs ignore them.
+    std::optional<double> cyclesPerFlop;   ///< The speed of its kernels, in place of the machine's rates.
+    std::optional<double> taskBytes;       ///< Its record of a task, which passes from who queues it to who runs it.
+    std::optional<double> queueLockCycles; ///< How long each push and pop holds a lock on the queue.
+    std::optional<double> allocatorCycles; ///< How long each task holds a lock that all workers share.
+
     bool operator==(const Scenario&) const = default;
 };
 
