@@ -9,7 +9,10 @@ namespace nearfar {
 
 /// The bytes of a `.nearfar` file.
 std::string encodeRun(const Run& run);
-/// `name` is what an InputError calls the bytes.
+/// `name` is what an InputError calls the bytes. Every index and size in the result has been checked.
 Run decodeRun(std::string_view bytes, std::string_view name);
+
+/// Whether a file that starts with these bytes claims to be a run.
+bool looksLikeRun(std::string_view bytes);
 
 } // namespace nearfar

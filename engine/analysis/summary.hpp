@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/analysis/traffic.hpp"
+#include "engine/model/run.hpp"
+
+namespace nearfar {
+
+struct WorkerSummary {
+    Seat seat;
+    std::uint64_t tasks = 0;
+    double busySeconds = 0;
+    std::uint64_t stealsLocal = 0, stealsRemote = 0; ///< By whether the victim sits on the thief's node.
+};
+
+/// The times of the repetitions, in seconds.
+struct RunTimes {
+    double run = 0; ///< The 75% quantile by nearest rank: sorted[ceil(0.75 n) - 1].
+    double min = 0, median = 0, max = 0;
+};
+
+RunTimes runTimes(std::vector<double> repetitionSeconds);
+
+/// The figures that the JSON, the text summary and the window's headline share. Counts are of one repetition.
+struct Summary {
+    RunTimes seconds;
+    std::uint64_t tasks = 0;
+    std::vector<WorkerSummary> workers;
+    std::uint64_t stealsLocal = 0, stealsRemote = 0;
+    ByteMatrix nodeBytes;
+    std::uint64_t localBytes = 0, remoteBytes = 0; ///< On and off the matrix's diagonal.
+    Accounting accounting;
+
+    /// Of all bytes read, the share that came from another node.
+    double remoteShare() const;
+    /// Of threads × run time.
+    double idleShare() const;
+};
+
+/// Goes through every access of every task, so keep the result.
+Summary summarize(const Run& run);
+
+} // namespace nearfar

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+
+#include <string>
+
+namespace nearfar {
+
+/// e²/(4π ε₀ Å) × N_A from CODATA 2018: turns an energy in e²/Å into kJ/mol.
+inline constexpr double kilojoulesPerMole = 1389.35457644;
+
+/// What `nearfar run` prints.
+std::string runText(const Run& run);
+
+/// What `nearfar run --json` prints.
+std::string runJson(const Run& run);
+
+/// Writes potential, field and force of each particle as CSV. The run must be native.
+void writeResults(const std::string& path, const Run& run);
+
+} // namespace nearfar

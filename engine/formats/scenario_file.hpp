@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/model/scenario.hpp"
+
+#include <string_view>
+
+namespace nearfar {
+
+/// Relative `input` and `machine` paths are taken from the file's folder.
+Scenario readScenario(const std::string& path);
+
+/// For text that is in no folder, such as a resource. `name` is what an InputError calls it.
+Scenario parseScenario(std::string_view toml, std::string_view name);
+
+/// Writes the settings that differ from the defaults, with paths relative to the file.
+void writeScenario(const std::string& path, const Scenario& scenario);
+
+} // namespace nearfar
