@@ -3,6 +3,7 @@
 #include "engine/model/machine_costs.hpp"
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ struct Machine {
         int package = 0;
         std::uint64_t memoryBytes = 0; ///< 0 if not recorded.
         std::vector<int> cores;        ///< Ascending; empty for a node that only has memory.
+        bool hasMemory = true;         ///< False if it has none, or none that this process may use.
         bool operator==(const Node&) const = default;
     };
     struct Core {
@@ -38,9 +40,16 @@ struct Machine {
     std::vector<Pu> pus;
     std::vector<std::uint64_t> sharedCacheBytes; ///< One for each last-level cache.
     std::vector<std::vector<int>> distances;     ///< Relative, with 10 for local, as the firmware gives them.
+    std::uint64_t pageBytes = 4096;
     MachineCosts costs;
+    /// Where each figure comes from, by its key in a machine file. A note that starts with "assumed" marks a guess.
+    std::map<std::string, std::string> sources;
 
     int nodeOfPu(int pu) const { return cores[pus[pu].core].node; }
+    bool isAssumed(const std::string& figure) const {
+        const auto source = sources.find(figure);
+        return source == sources.end() || source->second.starts_with("assumed");
+    }
 
     bool operator==(const Machine&) const = default;
 };

@@ -20,6 +20,15 @@ struct Seat {
 /// Whom a worker may steal from. It tries all of a tier, from a random start, before the next tier.
 using VictimTiers = std::vector<std::vector<WorkerId>>;
 
+/// How pages get to the blocks' homes.
+enum class Paging : std::uint8_t {
+    bound,       ///< Each node's pool is bound to it.
+    firstTouch,  ///< Nothing is bound; a block's owner touches it first.
+    serialTouch, ///< Nothing is bound; worker 0 touches and initializes every block.
+    interleaved, ///< Pages go to the nodes with memory in turn, so a block's home holds only a part of a large one.
+    migrated,    ///< Worker 0 touches every block, and the pages are moved before the first task.
+};
+
 /// What the policies decided for one task graph.
 struct Plan {
     std::vector<Seat> seats;          ///< For each worker.
@@ -27,6 +36,7 @@ struct Plan {
     std::vector<WorkerId> taskOwner;
     std::vector<WorkerId> blockOwner;
     std::vector<int> blockHome; ///< The node whose memory holds each block.
+    Paging paging = Paging::bound;
 
     bool operator==(const Plan&) const = default;
 };

@@ -5,7 +5,25 @@
 
 namespace nearfar {
 
+/// Where the blocks lie in memory: in one page-aligned pool for each node, or in a single one if they are interleaved.
+struct BlockLayout {
+    struct Place {
+        std::uint64_t offset = 0;
+        int pool = 0;
+    };
+    std::vector<Place> places; ///< For each block. In a pool, the blocks of one owner are neighbours.
+    Rows<BlockId> blocksOfWorker;
+    std::vector<std::uint64_t> poolPages;
+};
+
+/// Needs the plan's `blockHome` only if its pages are not interleaved.
+BlockLayout layOutBlocks(const Machine& machine, const TaskGraph& graph, const Plan& plan);
+
+/// Ascending. Interleaved page i lies on entry i modulo their number.
+std::vector<int> nodesWithMemory(const Machine& machine);
+
 /// The pages that the plan puts on each node, for a run that maps no memory.
 Pages plannedPages(const Machine& machine, const TaskGraph& graph, const Plan& plan);
+Pages plannedPages(const Machine& machine, const BlockLayout& layout, Paging paging);
 
 } // namespace nearfar

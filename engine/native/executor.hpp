@@ -6,6 +6,8 @@
 
 namespace nearfar {
 
+enum class Recording : bool { off, on };
+
 /// Runs a task graph on the host. It owns the blocks' memory, so read the kernel's results while it lives.
 class Executor {
 public:
@@ -14,8 +16,9 @@ public:
              Warnings& warnings);
     ~Executor();
 
-    /// One repetition: initializes every block, then runs and records every task.
-    Trace run(std::uint64_t seed);
+    /// One repetition: initializes every block, then runs every task. Rethrows what the kernel throws.
+    /// Without recording, the trace has no records and its accounting counts scheduling as compute.
+    Trace run(std::uint64_t seed, Recording recording = Recording::on);
     /// Asks the kernel where the pages are, so call it after a repetition.
     Pages pages() const;
 

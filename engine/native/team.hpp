@@ -10,6 +10,7 @@
 namespace nearfar {
 
 /// The worker threads of a native run, bound to their seats. They serve the set-up too.
+/// The calling thread is worker 0, and is bound only while it runs a job.
 class Team {
 public:
     /// Where binding is forbidden, the workers run unpinned and a warning says so.

@@ -1,0 +1,67 @@
+#include "engine/model/planned_pages.hpp"
+
+#include "engine/model/kernel.hpp"
+
+#include <numeric>
+
+namespace nearfar {
+namespace {
+
+std::uint64_t unitsFor(std::uint64_t bytes, std::uint64_t unit) {
+    return (bytes + unit - 1) / unit;
+}
+
+Rows<BlockId> groupByOwner(const Plan& plan) {
+    Rows<BlockId> rows;
+    rows.offsets.assign(plan.seats.size() + 1, 0);
+    for (const WorkerId owner : plan.blockOwner)
+        ++rows.offsets[owner + 1];
+    std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
+    rows.values.resize(plan.blockOwner.size());
+    std::vector<std::uint64_t> next = rows.offsets;
+    for (BlockId block = 0; block < plan.blockOwner.size(); ++block)
+        rows.values[next[plan.blockOwner[block]]++] = block;
+    return rows;
+}
+
+} // namespace
+
+BlockLayout layOutBlocks(const Machine& machine, const TaskGraph& graph, const Plan& plan) {
+    const bool interleaved = plan.paging == Paging::interleaved;
+    BlockLayout layout{.places = std::vector<BlockLayout::Place>(graph.blocks.size()),
+                       .blocksOfWorker = groupByOwner(plan)};
+    std::vector<std::uint64_t> poolBytes(interleaved ? 1 : machine.nodes.size());
+    for (const BlockId block : layout.blocksOfWorker.values) {
+        const int pool = interleaved ? 0 : plan.blockHome[block];
+        layout.places[block] = {.offset = poolBytes[pool], .pool = pool};
+        poolBytes[pool] += unitsFor(graph.blocks[block].bytes, blockAlignment) * blockAlignment;
+    }
+    for (const std::uint64_t bytes : poolBytes)
+        layout.poolPages.push_back(unitsFor(bytes, machine.pageBytes));
+    return layout;
+}
+
+std::vector<int> nodesWithMemory(const Machine& machine) {
+    std::vector<int> nodes;
+    for (int node = 0; node < std::ssize(machine.nodes); ++node)
+        if (machine.nodes[node].hasMemory)
+            nodes.push_back(node);
+    return nodes;
+}
+
+Pages plannedPages(const Machine& machine, const TaskGraph& graph, const Plan& plan) {
+    return plannedPages(machine, layOutBlocks(machine, graph, plan), plan.paging);
+}
+
+Pages plannedPages(const Machine& machine, const BlockLayout& layout, Paging paging) {
+    if (paging != Paging::interleaved)
+        return {.planned = layout.poolPages};
+    const std::vector<int> nodes = nodesWithMemory(machine);
+    const std::uint64_t total = layout.poolPages.front();
+    Pages pages{.planned = std::vector<std::uint64_t>(machine.nodes.size())};
+    for (std::size_t turn = 0; turn < nodes.size(); ++turn)
+        pages.planned[nodes[turn]] = total / nodes.size() + (turn < total % nodes.size() ? 1 : 0);
+    return pages;
+}
+
+} // namespace nearfar

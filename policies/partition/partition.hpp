@@ -1,0 +1,9 @@
+#pragma once
+
+#include "policies/policies.hpp"
+
+namespace nearfar::partition {
+
+std::vector<WorkerId> morton(const Setting& setting, std::span<const Seat> seats, const Octree& tree);
+
+} // namespace nearfar::partition

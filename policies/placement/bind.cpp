@@ -1,0 +1,26 @@
+#include "policies/placement/placement.hpp"
+
+#include "engine/model/index_list.hpp"
+#include "engine/model/planned_pages.hpp"
+
+#include <algorithm>
+
+namespace nearfar::placement {
+
+// As with `numactl --membind`, a block goes to the listed node that is nearest to its owner.
+void bind(const Setting& setting, const TaskGraph& /*graph*/, Plan& plan) {
+    const Machine& machine = setting.machine;
+    const auto osIndexOf = [&](int node) { return machine.nodes[node].osIndex; };
+    std::vector<int> nodes = nodesWithMemory(machine);
+    std::vector<int> known(nodes.size());
+    std::ranges::transform(nodes, known.begin(), osIndexOf);
+
+    const std::string& name = setting.scenario.placement;
+    const std::vector<int> listed =
+        parseIndexList(name.substr(name.find(':') + 1), known, "placement " + name, "memory node");
+    std::erase_if(nodes, [&](int node) { return !std::ranges::binary_search(listed, osIndexOf(node)); });
+    plan.paging = Paging::bound;
+    homeNearOwners(machine, nodes, plan);
+}
+
+} // namespace nearfar::placement
