@@ -1,0 +1,273 @@
+#include "engine/sim/simulate.hpp"
+
+#include "engine/schedule/scheduler.hpp"
+#include "engine/sim/agenda.hpp"
+#include "engine/sim/memory.hpp"
+#include "engine/sim/processors.hpp"
+#include "engine/sim/runtime_words.hpp"
+#include "engine/sim/sleepers.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace nearfar {
+namespace sim {
+namespace {
+
+/// What a worker does at its next event. Each use of a block or a shared word is an event of its own,
+/// so that workers meet at locks and links in the order of their clocks.
+enum class Next : std::uint8_t { wake, seek, work, stopComputing, count, release };
+
+struct Worker {
+    double clock = 0;
+    Next next = Next::wake;
+    TaskId task = 0;
+    std::span<const Access> accesses;   ///< Those that the task has yet to make.
+    std::span<const TaskId> successors; ///< Those that it has yet to count down.
+    double shareNs = 0;                 ///< The arithmetic before each accumulation, or else all of it.
+    bool owesShare = false;
+    WorkerId wokenFor = noWorker; ///< The owner of the queue in which it noticed a task.
+    std::uint32_t queued = 0;     ///< Tasks in its own queues.
+};
+
+struct Probe : NoProbe {
+    int looks = 0;
+    bool released = false;
+
+    void looked(WorkerId /*queueOwner*/) { ++looks; }
+    void queued(TaskId /*task*/, WorkerId /*queueOwner*/) { released = true; }
+};
+
+/// All times are in nanoseconds. No run can hang: while a queue holds a task, its owner is awake,
+/// or another worker has been woken for it and wakes the next if it leaves the task there.
+class Simulation {
+public:
+    Simulation(const Machine& machine, const Scenario& scenario, const TaskGraph& graph, const Plan& plan, Random random)
+        : machine_(machine), graph_(graph), plan_(plan), random_(random), scheduler_(graph, plan, random_.bits()),
+          work_(machine.costs, scenario, graph), interconnect_(machine), memory_(machine, graph, plan, interconnect_),
+          words_(machine.costs, work_, graph, plan, interconnect_), processors_(machine, plan, random_.bits()),
+          sleepers_(plan), agenda_(plan.seats.size()), workers_(plan.seats.size()), computing_(machine.cores.size()) {}
+
+    Trace run() {
+        trace_.records.resize(graph_.tasks.size());
+        wakeOwnersOfFirstTasks();
+        while (!agenda_.empty()) {
+            const WorkerId worker = agenda_.first();
+            now_ = std::max(now_, workers_[worker].clock);
+            act(worker);
+        }
+        trace_.accounting = inSeconds(spent_);
+        return std::move(trace_);
+    }
+
+private:
+    void wakeOwnersOfFirstTasks() {
+        const std::vector<std::uint32_t> awaited = predecessorCounts(graph_);
+        for (TaskId task = 0; task < graph_.tasks.size(); ++task)
+            if (awaited[task] == 0) {
+                const WorkerId owner = plan_.taskOwner[task];
+                ++queued_;
+                if (workers_[owner].queued++ == 0)
+                    after(0, *sleepers_.takeFor(owner, random_), Next::wake);
+            }
+    }
+
+    void act(WorkerId id) {
+        switch (workers_[id].next) {
+        case Next::wake:
+            return processors_.enter(id, now_) ? seek(id) : agenda_.clear(id);
+        case Next::seek:
+            return seek(id);
+        case Next::stopComputing:
+            changeComputing(id, -1);
+            return work(id);
+        case Next::work:
+            return work(id);
+        case Next::count:
+            return count(id);
+        case Next::release:
+            return release(id);
+        }
+    }
+
+    void after(double ns, WorkerId id, Next next) {
+        workers_[id].next = next;
+        workers_[id].clock = now_ + ns;
+        agenda_.set(id, now_ + ns);
+    }
+
+    void schedulingFor(double ns, WorkerId id, Next next) {
+        spent_.scheduling += ns;
+        after(ns, id, next);
+    }
+
+    void seek(WorkerId id) {
+        if (processors_.mustYield(id, now_)) {
+            leave(id);
+            processors_.enter(id, now_);
+            return;
+        }
+        processors_.maybeMove(id, now_);
+        Probe probe;
+        const std::optional<Pick> pick = queued_ == 0 ? std::nullopt : scheduler_.next(id, probe);
+        const WorkerId wokenFor = std::exchange(workers_[id].wokenFor, noWorker);
+        if (!pick) {
+            sleepers_.add(id);
+            return leave(id);
+        }
+        const WorkerId owner = plan_.taskOwner[pick->task];
+        --queued_;
+        --workers_[owner].queued;
+        const int core = processors_.coreOf(id);
+        announce(owner, core, 0);
+        if (wokenFor != noWorker && wokenFor != owner)
+            announce(wokenFor, core, 0);
+        // The clock starts with the first tasks, so taking those is free.
+        const double ns = now_ == 0 && owner == id ? 0 : words_.pop(pick->task, probe.looks - 1, core, now_);
+        trace_.records[pick->task] = {std::llround(now_ + ns), 0, id, pick->stolenFrom};
+        begin(id, pick->task);
+        schedulingFor(ns, id, Next::work);
+    }
+
+    void leave(WorkerId id) {
+        agenda_.clear(id);
+        if (const auto next = processors_.leave(id, now_))
+            after(0, *next, Next::seek);
+    }
+
+    /// If the queue holds a task, an idle worker learns of it from the core that last touched the queue.
+    void announce(WorkerId queueOwner, int core, double delayNs) {
+        if (workers_[queueOwner].queued == 0)
+            return;
+        if (const auto woken = sleepers_.takeFor(queueOwner, random_)) {
+            workers_[*woken].wokenFor = queueOwner;
+            after(delayNs + machine_.costs.atomicNs + interconnect_.lineNs(core, processors_.coreOf(*woken)), *woken, Next::wake);
+        }
+    }
+
+    void begin(WorkerId id, TaskId task) {
+        Worker& worker = workers_[id];
+        worker.task = task;
+        worker.accesses = graph_.accesses[task];
+        worker.successors = graph_.successors[task];
+        const auto shares = std::max<std::ptrdiff_t>(1, std::ranges::count(worker.accesses, Use::accumulate, &Access::use));
+        worker.shareNs = graph_.tasks[task].flops * work_.nsPerFlop[graph_.tasks[task].kind] /
+                         machine_.cores[processors_.coreOf(id)].speed / static_cast<double>(shares);
+        worker.owesShare = true;
+    }
+
+    void work(WorkerId id) {
+        Worker& worker = workers_[id];
+        while (!worker.accesses.empty()) {
+            const Access access = worker.accesses.front();
+            if (access.use == Use::accumulate && worker.owesShare)
+                return compute(id);
+            worker.accesses = worker.accesses.subspan(1);
+            if (access.use == Use::accumulate)
+                worker.owesShare = std::ranges::find(worker.accesses, Use::accumulate, &Access::use) != worker.accesses.end();
+            if (const double ns = use(access, processors_.coreOf(id)); ns > 0)
+                return after(ns, id, Next::work);
+        }
+        if (worker.owesShare)
+            return compute(id);
+        trace_.duration = trace_.records[worker.task].end = std::llround(now_);
+        count(id);
+    }
+
+    double use(Access access, int core) {
+        const Stall stall = memory_.access(access, core, now_);
+        const double lockNs = access.use == Use::accumulate ? words_.lockBlock(access.block, core, now_, stall.ns()) : 0;
+        spent_.localMemory += stall.localNs;
+        spent_.remoteMemory += stall.remoteNs;
+        spent_.scheduling += lockNs;
+        return stall.ns() + lockNs;
+    }
+
+    void compute(WorkerId id) {
+        workers_[id].owesShare = false;
+        changeComputing(id, +1);
+        const double ns = workers_[id].shareNs * slowdown(computing_[processors_.coreOf(id)]);
+        spent_.compute += ns;
+        after(ns, id, Next::stopComputing);
+    }
+
+    double slowdown(int computing) const { return computing < 2 ? 1 : computing / machine_.costs.smtThroughput; }
+
+    /// A worker starts or stops computing, which changes the pace of its siblings on the core.
+    void changeComputing(WorkerId id, int change) {
+        const int core = processors_.coreOf(id);
+        const int before = std::exchange(computing_[core], computing_[core] + change);
+        if (std::max(before, computing_[core]) < 2)
+            return;
+        const double stretch = slowdown(computing_[core]) / slowdown(before);
+        for (const int pu : machine_.cores[core].pus) {
+            const WorkerId sibling = processors_.runningOn(pu);
+            if (sibling == noWorker || sibling == id || workers_[sibling].next != Next::stopComputing)
+                continue;
+            const double left = std::max(0.0, workers_[sibling].clock - now_);
+            spent_.compute += left * (stretch - 1);
+            after(left * stretch, sibling, Next::stopComputing);
+        }
+    }
+
+    void count(WorkerId id) {
+        const std::span<const TaskId> successors = workers_[id].successors;
+        if (successors.empty())
+            return seek(id);
+        schedulingFor(words_.count(successors.front(), processors_.coreOf(id), now_), id, Next::release);
+    }
+
+    void release(WorkerId id) {
+        Worker& worker = workers_[id];
+        const TaskId successor = worker.successors.front();
+        worker.successors = worker.successors.subspan(1);
+        Probe probe;
+        scheduler_.countDown(successor, probe);
+        if (!probe.released)
+            return count(id);
+        const int core = processors_.coreOf(id);
+        const double ns = words_.push(successor, core, now_);
+        ++queued_;
+        ++workers_[plan_.taskOwner[successor]].queued;
+        announce(plan_.taskOwner[successor], core, ns);
+        schedulingFor(ns, id, Next::count);
+    }
+
+    Accounting inSeconds(const Accounting& ns) const {
+        const double all = static_cast<double>(trace_.duration) * static_cast<double>(workers_.size());
+        const double busy = ns.compute + ns.localMemory + ns.remoteMemory + ns.scheduling;
+        // The duration is rounded, so a worker that never idles may have been busy for a little longer.
+        const double scale = 1e-9 * (busy > all ? all / busy : 1);
+        return {ns.compute * scale, ns.localMemory * scale, ns.remoteMemory * scale, ns.scheduling * scale,
+                1e-9 * std::max(0.0, all - busy)};
+    }
+
+    const Machine& machine_;
+    const TaskGraph& graph_;
+    const Plan& plan_;
+    Random random_;
+    Scheduler scheduler_;
+    WorkCosts work_;
+    Interconnect interconnect_;
+    Memory memory_;
+    RuntimeWords words_;
+    Processors processors_;
+    Sleepers sleepers_;
+    Agenda agenda_;
+    std::vector<Worker> workers_;
+    std::vector<int> computing_; ///< For each core, its workers that are at their arithmetic.
+    std::size_t queued_ = 0;
+    double now_ = 0;
+    Accounting spent_;
+    Trace trace_;
+};
+
+} // namespace
+} // namespace sim
+
+Trace simulate(const Machine& machine, const Scenario& scenario, const TaskGraph& graph, const Plan& plan,
+               std::uint64_t seed) {
+    return sim::Simulation(machine, scenario, graph, plan, Random(seed)).run();
+}
+
+} // namespace nearfar
