@@ -48,15 +48,20 @@ public:
     /// Queues the successors that waited only for this task.
     template <class Probe = NoProbe>
     void finish(WorkerId worker, TaskId task, Probe&& probe = {}) {
-        for (const TaskId successor : graph_.successors[task]) {
-            probe.counted(successor);
-            if (awaited_[successor].fetch_sub(1, std::memory_order_acq_rel) == 1) {
-                queueOf(successor).push(successor);
-                probe.queued(successor, plan_.taskOwner[successor]);
-            }
-        }
+        for (const TaskId successor : graph_.successors[task])
+            countDown(successor, probe);
         std::atomic<std::uint32_t>& finished = workers_[worker].finished;
         finished.store(finished.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
+
+    /// One step of `finish`. The simulator takes the steps singly, so that other workers can act between them.
+    template <class Probe>
+    void countDown(TaskId successor, Probe& probe) {
+        probe.counted(successor);
+        if (awaited_[successor].fetch_sub(1, std::memory_order_acq_rel) == 1) {
+            queueOf(successor).push(successor);
+            probe.queued(successor, plan_.taskOwner[successor]);
+        }
     }
 
     /// Whether every task has finished. It reads a line of every worker, so ask only when idle.

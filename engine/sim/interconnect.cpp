@@ -20,10 +20,11 @@ double Interconnect::fromCore(int holder, int core, double bytes, double now) {
     return std::max(streamNs(transferNs(from, to), to.node, bytes), crossLink(from.node, to.node, bytes, now));
 }
 
-double Interconnect::fromMemory(int home, int core, double bytes, double now) {
+double Interconnect::fromMemory(int home, int core, double bytes, double now, double earlierNs) {
     const int node = places_[core].node;
-    return std::max({streamNs(costs_.memoryLatencyNs[home][node], node, bytes),
-                     controllers_[home].serve(now, bytes / controllerGBs_[home]), crossLink(home, node, bytes, now)});
+    const double servedNs =
+        std::max(controllers_[home].serve(now, bytes / controllerGBs_[home]), crossLink(home, node, bytes, now));
+    return std::max(streamNs(costs_.memoryLatencyNs[home][node], node, bytes), servedNs - earlierNs);
 }
 
 void Interconnect::writeBack(int home, int core, double bytes, double now) {
@@ -34,14 +35,16 @@ void Interconnect::writeBack(int home, int core, double bytes, double now) {
 // A core keeps a fixed number of lines in flight, so its bandwidth falls as the latency rises (Little's law).
 double Interconnect::streamNs(double latencyNs, int node, double bytes) const {
     const double bytesInFlight = costs_.coreBandwidthGBs * costs_.memoryLatencyNs[node][node];
-    const double nsPerByte = std::max(latencyNs / bytesInFlight, 1 / std::max(costs_.sharedCacheBandwidthGBs, costs_.coreBandwidthGBs));
+    const double nsPerByte =
+        std::max(latencyNs / bytesInFlight, 1 / std::max(costs_.sharedCacheBandwidthGBs, costs_.coreBandwidthGBs));
     return latencyNs + std::max(0.0, bytes - lineBytes) * nsPerByte;
 }
 
 double Interconnect::crossLink(int from, int to, double bytes, double now) {
     if (from == to)
         return 0;
-    return links_[from * controllers_.size() + to].serve(now, std::max(bytes, lineBytes) / costs_.bandwidthGBs[from][to]);
+    return links_[from * controllers_.size() + to].serve(now,
+                                                         std::max(bytes, lineBytes) / costs_.bandwidthGBs[from][to]);
 }
 
 } // namespace nearfar::sim

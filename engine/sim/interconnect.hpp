@@ -47,7 +47,8 @@ public:
 
     double fromSharedCache(int core, double bytes) const;
     double fromCore(int holder, int core, double bytes, double now);
-    double fromMemory(int home, int core, double bytes, double now);
+    /// The core first spends `earlierNs` on other parts of the block, while this part already waits its turn.
+    double fromMemory(int home, int core, double bytes, double now, double earlierNs);
     /// Takes a share of the bandwidth, but keeps no core waiting.
     void writeBack(int home, int core, double bytes, double now);
 

@@ -1,5 +1,7 @@
 #include "engine/sim/memory.hpp"
 
+#include "engine/model/planned_pages.hpp"
+
 #include <utility>
 
 namespace nearfar::sim {
@@ -21,6 +23,8 @@ Memory::Memory(const Machine& machine, const TaskGraph& graph, const Plan& plan,
       coreAtSharedCache_(machine.sharedCacheBytes.size()), states_(graph.blocks.size()) {
     for (int core = static_cast<int>(machine.cores.size()) - 1; core >= 0; --core)
         coreAtSharedCache_[machine.cores[core].sharedCache] = core;
+    if (plan.paging == Paging::interleaved)
+        interleavedOver_ = nodesWithMemory(machine);
 }
 
 // A write fetches the block too, as a processor reads each line that it is about to change.
@@ -65,9 +69,25 @@ Stall Memory::fetchFromOutside(BlockId block, int core, double now) {
     return stallOf(interconnect_.fromCore(holder, core, bytesOf(block), now), holderNode, core);
 }
 
+/// Visits each node that holds a part of the block, with the bytes of that part.
+template <class Visit>
+void Memory::forEachHome(BlockId block, const Visit& visit) const {
+    const std::size_t homes = std::min(interleavedOver_.size(), graph_.blocks[block].bytes / machine_.pageBytes);
+    if (homes < 2)
+        return visit(plan_.blockHome[block], bytesOf(block));
+    const std::size_t first =
+        std::ranges::lower_bound(interleavedOver_, plan_.blockHome[block]) - interleavedOver_.begin();
+    for (std::size_t turn = first; turn < first + homes; ++turn)
+        visit(interleavedOver_[turn % interleavedOver_.size()], bytesOf(block) / static_cast<double>(homes));
+}
+
 Stall Memory::fetchFromHome(BlockId block, int core, double now) {
-    const int home = plan_.blockHome[block];
-    return stallOf(interconnect_.fromMemory(home, core, bytesOf(block), now), home, core);
+    Stall stall;
+    forEachHome(block, [&](int home, double bytes) {
+        const double ns = interconnect_.fromMemory(home, core, bytes, now, stall.ns());
+        (home == machine_.cores[core].node ? stall.localNs : stall.remoteNs) += ns;
+    });
+    return stall;
 }
 
 // The writer waits for the farthest copy to answer. That overlaps with its own fetch.
@@ -94,7 +114,7 @@ void Memory::keepInSharedCache(BlockId block, int core, double now) {
         return;
     for (const BlockId dropped : shared_.insert(block, cache))
         if (std::exchange(states_[dropped].newerThanHome, false))
-            interconnect_.writeBack(plan_.blockHome[dropped], core, bytesOf(dropped), now);
+            forEachHome(dropped, [&](int home, double bytes) { interconnect_.writeBack(home, core, bytes, now); });
 }
 
 Stall Memory::stallOf(double ns, int sourceNode, int core) const {

@@ -24,6 +24,8 @@ private:
     Stall fetch(BlockId block, int core, double now);
     Stall fetchFromOutside(BlockId block, int core, double now);
     Stall fetchFromHome(BlockId block, int core, double now);
+    template <class Visit>
+    void forEachHome(BlockId block, const Visit& visit) const;
     Stall invalidateOthers(BlockId block, int core);
     void keepInSharedCache(BlockId block, int core, double now);
     Stall stallOf(double ns, int sourceNode, int core) const;
@@ -40,6 +42,7 @@ private:
     Interconnect& interconnect_;
     CacheLevel private_, shared_;
     std::vector<int> coreAtSharedCache_;
+    std::vector<int> interleavedOver_; ///< Empty unless pages are interleaved.
     std::vector<State> states_;
 };
 

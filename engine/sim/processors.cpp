@@ -50,7 +50,8 @@ void Processors::move(WorkerId worker, double now) {
     Thread& thread = threads_[worker];
     thread.nextMove = now + timeToNextMove();
     const std::vector<int>& allowed = plan_.seats[worker].allowedPus;
-    const std::uint32_t drawn = random_.below(static_cast<std::uint32_t>(allowed.empty() ? pus_.size() : allowed.size()));
+    const std::uint32_t drawn =
+        random_.below(static_cast<std::uint32_t>(allowed.empty() ? pus_.size() : allowed.size()));
     const int pu = allowed.empty() ? static_cast<int>(drawn) : allowed[drawn];
     const int core = machine_.pus[pu].core;
     if (threadsOnCore_[core] > 0 || !pus_[thread.pu].waiting.empty())

@@ -22,7 +22,8 @@ public:
     double push(TaskId task, int core, double now) {
         counters_[task].lastCore = core;
         Queue& queue = queues_[plan_.taskOwner[task]];
-        return interconnect_.update(work_.queueLockNs ? queue.head : queue.tail, core, now, work_.queueLockNs.value_or(0));
+        return interconnect_.update(work_.queueLockNs ? queue.head : queue.tail, core, now,
+                                    work_.queueLockNs.value_or(0));
     }
 
     /// The looks at empty queues overlap, so they cost no transfer each.

@@ -38,11 +38,11 @@ struct Probe : NoProbe {
     void queued(TaskId /*task*/, WorkerId /*queueOwner*/) { released = true; }
 };
 
-/// All times are in nanoseconds. No run can hang: while a queue holds a task, its owner is awake,
-/// or another worker has been woken for it and wakes the next if it leaves the task there.
+/// All times are in nanoseconds. No run can hang: a worker never sleeps while its own queue holds a task.
 class Simulation {
 public:
-    Simulation(const Machine& machine, const Scenario& scenario, const TaskGraph& graph, const Plan& plan, Random random)
+    Simulation(const Machine& machine, const Scenario& scenario, const TaskGraph& graph, const Plan& plan,
+               Random random)
         : machine_(machine), graph_(graph), plan_(plan), random_(random), scheduler_(graph, plan, random_.bits()),
           work_(machine.costs, scenario, graph), interconnect_(machine), memory_(machine, graph, plan, interconnect_),
           words_(machine.costs, work_, graph, plan, interconnect_), processors_(machine, plan, random_.bits()),
@@ -119,6 +119,7 @@ private:
         --queued_;
         --workers_[owner].queued;
         const int core = processors_.coreOf(id);
+        // Each worker that takes a task wakes the next, so none sleeps on beside a task that it may take.
         announce(owner, core, 0);
         if (wokenFor != noWorker && wokenFor != owner)
             announce(wokenFor, core, 0);
@@ -141,7 +142,8 @@ private:
             return;
         if (const auto woken = sleepers_.takeFor(queueOwner, random_)) {
             workers_[*woken].wokenFor = queueOwner;
-            after(delayNs + machine_.costs.atomicNs + interconnect_.lineNs(core, processors_.coreOf(*woken)), *woken, Next::wake);
+            after(delayNs + machine_.costs.atomicNs + interconnect_.lineNs(core, processors_.coreOf(*woken)), *woken,
+                  Next::wake);
         }
     }
 
@@ -150,7 +152,8 @@ private:
         worker.task = task;
         worker.accesses = graph_.accesses[task];
         worker.successors = graph_.successors[task];
-        const auto shares = std::max<std::ptrdiff_t>(1, std::ranges::count(worker.accesses, Use::accumulate, &Access::use));
+        const auto shares =
+            std::max<std::ptrdiff_t>(1, std::ranges::count(worker.accesses, Use::accumulate, &Access::use));
         worker.shareNs = graph_.tasks[task].flops * work_.nsPerFlop[graph_.tasks[task].kind] /
                          machine_.cores[processors_.coreOf(id)].speed / static_cast<double>(shares);
         worker.owesShare = true;
@@ -164,7 +167,8 @@ private:
                 return compute(id);
             worker.accesses = worker.accesses.subspan(1);
             if (access.use == Use::accumulate)
-                worker.owesShare = std::ranges::find(worker.accesses, Use::accumulate, &Access::use) != worker.accesses.end();
+                worker.owesShare =
+                    std::ranges::find(worker.accesses, Use::accumulate, &Access::use) != worker.accesses.end();
             if (const double ns = use(access, processors_.coreOf(id)); ns > 0)
                 return after(ns, id, Next::work);
         }
@@ -176,7 +180,8 @@ private:
 
     double use(Access access, int core) {
         const Stall stall = memory_.access(access, core, now_);
-        const double lockNs = access.use == Use::accumulate ? words_.lockBlock(access.block, core, now_, stall.ns()) : 0;
+        const double lockNs =
+            access.use == Use::accumulate ? words_.lockBlock(access.block, core, now_, stall.ns()) : 0;
         spent_.localMemory += stall.localNs;
         spent_.remoteMemory += stall.remoteNs;
         spent_.scheduling += lockNs;

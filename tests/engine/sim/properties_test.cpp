@@ -1,0 +1,126 @@
+#include "engine/sim/simulate.hpp"
+#include "tests/engine/sim/paper_machine.hpp"
+#include "tests/support/random_graph.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace nearfar::test {
+namespace {
+
+/// Any seats, victims, owners and homes: more than the policies would ever choose.
+Plan randomPlan(Random& random, const Machine& machine, const TaskGraph& graph) {
+    const std::uint32_t workers = 1 + random.below(random.below(4) == 0 ? 150 : 8);
+    Plan plan{.paging = random.below(3) == 0 ? Paging::interleaved : Paging::bound};
+    for (WorkerId worker = 0; worker < workers; ++worker) {
+        const auto pu = static_cast<int>(random.below(machine.pus.size()));
+        plan.seats.push_back({std::vector<int>(random.below(2), pu), pu, machine.pus[pu].core, machine.nodeOfPu(pu)});
+        VictimTiers& tiers = plan.victims.emplace_back(2);
+        for (WorkerId victim = 0; victim < workers; ++victim)
+            if (const std::uint32_t tier = random.below(4); tier < 2 && victim != worker)
+                tiers[tier].push_back(victim);
+    }
+    for (std::size_t task = 0; task < graph.tasks.size(); ++task)
+        plan.taskOwner.push_back(random.below(workers));
+    for (std::size_t block = 0; block < graph.blocks.size(); ++block)
+        plan.blockHome.push_back(static_cast<int>(random.below(machine.nodes.size())));
+    return plan;
+}
+
+struct RandomCase {
+    Machine machine;
+    Scenario scenario;
+    TaskGraph graph;
+    Plan plan;
+
+    explicit RandomCase(std::uint64_t seed) {
+        Random random(seed);
+        machine = paperMachine(1 + random.below(4), 1 + random.below(4), 1 + random.below(4));
+        machine.costs.taskNs = random.below(50);
+        machine.costs.atomicNs = random.below(10);
+        if (random.below(2) == 0)
+            scenario = {.cyclesPerFlop = 1000.0 * random.below(3),
+                        .taskBytes = 200,
+                        .queueLockCycles = 30,
+                        .allocatorCycles = 20};
+        graph = randomGraph(random, 1 + random.below(300), 1 + random.below(60));
+        plan = randomPlan(random, machine, graph);
+    }
+    Trace run(std::uint64_t seed = 1) const { return simulate(machine, scenario, graph, plan, seed); }
+};
+
+bool respectsEdges(const TaskGraph& graph, const Trace& trace) {
+    for (TaskId task = 0; task < graph.tasks.size(); ++task)
+        for (const TaskId successor : graph.successors[task])
+            if (trace.records[successor].start < trace.records[task].end)
+                return false;
+    return true;
+}
+
+bool overlapsOnAWorker(std::vector<TaskRecord> records) {
+    std::ranges::sort(records, {}, [](const TaskRecord& r) { return std::tuple(r.worker, r.start, r.end); });
+    return std::ranges::adjacent_find(records, [](const TaskRecord& a, const TaskRecord& b) {
+               return a.worker == b.worker && b.start < a.end;
+           }) != records.end();
+}
+
+bool stealsOnlyFromVictims(const Plan& plan, const Trace& trace) {
+    for (TaskId task = 0; task < trace.records.size(); ++task) {
+        const TaskRecord& record = trace.records[task];
+        const WorkerId owner = plan.taskOwner[task];
+        const bool allowed = std::ranges::any_of(plan.victims[record.worker],
+                                                 [&](const auto& tier) { return std::ranges::count(tier, owner) > 0; });
+        if (record.worker == owner ? record.stolenFrom != noWorker : record.stolenFrom != owner || !allowed)
+            return false;
+    }
+    return true;
+}
+
+/// The least that each task takes: at 2 GHz, and with no wait at all.
+bool givesEachTaskItsTime(const RandomCase& c, const Trace& trace) {
+    for (TaskId task = 0; task < trace.records.size(); ++task)
+        if (static_cast<double>(trace.records[task].end - trace.records[task].start + 1) <
+            c.graph.tasks[task].flops * c.scenario.cyclesPerFlop.value_or(2) / 2)
+            return false;
+    return true;
+}
+
+} // namespace
+
+TEST_CASE("every trace is a valid schedule") {
+    const RandomCase c(GENERATE(range(0, 200)));
+    const Trace trace = c.run();
+    REQUIRE(trace.records.size() == c.graph.tasks.size());
+    CHECK(givesEachTaskItsTime(c, trace));
+    CHECK(respectsEdges(c.graph, trace));
+    CHECK_FALSE(overlapsOnAWorker(trace.records));
+    CHECK(stealsOnlyFromVictims(c.plan, trace));
+    CHECK(std::ranges::min(trace.records, {}, &TaskRecord::start).start == 0);
+    CHECK(std::ranges::max(trace.records, {}, &TaskRecord::end).end == trace.duration);
+}
+
+TEST_CASE("the accounting sums to workers times duration and agrees with the records") {
+    const RandomCase c(GENERATE(range(200, 400)));
+    const Trace trace = c.run();
+    const auto [compute, local, remote, scheduling, idle] = trace.accounting;
+    CHECK(std::min({compute, local, remote, scheduling, idle}) >= 0);
+    CHECK(compute + local + remote + scheduling + idle == Approx(1e-9 * trace.duration * c.plan.seats.size()));
+    double inTasks = 0;
+    for (const TaskRecord& record : trace.records)
+        inTasks += 1e-9 * static_cast<double>(record.end - record.start);
+    const double rounding = 1e-9 * static_cast<double>(trace.records.size());
+    CHECK(compute + local + remote <= inTasks + rounding);
+    CHECK(compute + local + remote + scheduling >= inTasks - rounding);
+    CHECK((remote == 0 || c.machine.nodes.size() > 1));
+}
+
+TEST_CASE("the same seed gives the same trace, and another seed mostly another") {
+    int changed = 0;
+    for (int seed = 400; seed < 440; ++seed) {
+        const RandomCase c(seed);
+        CHECK(c.run(7) == c.run(7));
+        changed += c.run(7) == c.run(8) ? 0 : 1;
+    }
+    CHECK(changed > 10);
+}
+
+} // namespace nearfar::test

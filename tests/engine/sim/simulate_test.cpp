@@ -1,0 +1,189 @@
+#include "engine/sim/simulate.hpp"
+#include "tests/engine/sim/paper_machine.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace nearfar::test {
+namespace {
+
+/// Pinned workers that do not steal, unless a case says otherwise.
+struct Case {
+    Machine machine;
+    Scenario scenario;
+    TaskGraph graph{.kinds = {{"work"}}};
+    Plan plan;
+
+    Case(Machine chosen, const std::vector<int>& pus) : machine(std::move(chosen)) {
+        for (const int pu : pus)
+            plan.seats.push_back({{pu}, pu, machine.pus[pu].core, machine.nodeOfPu(pu)});
+        plan.victims.resize(pus.size());
+    }
+    BlockId block(std::uint64_t bytes, int home = 0) {
+        graph.blocks.push_back({bytes});
+        plan.blockHome.push_back(home);
+        return static_cast<BlockId>(graph.blocks.size() - 1);
+    }
+    void task(WorkerId owner, float flops, const std::vector<Access>& accesses = {}) {
+        graph.tasks.push_back({.flops = flops});
+        graph.accesses.values.insert(graph.accesses.values.end(), accesses.begin(), accesses.end());
+        graph.accesses.endRow();
+        plan.taskOwner.push_back(owner);
+    }
+    Trace run() {
+        deriveEdges(graph);
+        return simulate(machine, scenario, graph, plan, 1);
+    }
+    std::vector<Nanoseconds> lengths() {
+        std::vector<Nanoseconds> ns;
+        for (const TaskRecord& record : run().records)
+            ns.push_back(record.end - record.start);
+        return ns;
+    }
+};
+
+using Lengths = std::vector<Nanoseconds>;
+
+} // namespace
+
+TEST_CASE("a graph without tasks takes no time") {
+    CHECK(Case(paperMachine(1, 2), {0, 1}).run() == Trace{});
+}
+
+TEST_CASE("arithmetic takes its flops over the rate that applies") {
+    Case c(paperMachine(1, 1), {0});
+    c.task(0, 1000);
+    CHECK(c.run().duration == 1000);
+    c.machine.costs.rates["work"] = 4;
+    CHECK(c.run().duration == 250);
+    c.machine.cores[0].speed = 0.5;
+    CHECK(c.run().duration == 500);
+    c.scenario.cyclesPerFlop = 6;
+    CHECK(c.run().duration == 6000);
+}
+
+TEST_CASE("a block from memory takes the latency, and twice the latency halves a core's bandwidth") {
+    Case c(paperMachine(2, 1), {0});
+    c.task(0, 0, {{c.block(64 + 800, 0)}});
+    c.task(0, 0, {{c.block(64 + 800, 1)}});
+    CHECK(c.lengths() == Lengths{100 + 800 / 8, 200 + 800 / 4});
+    CHECK(c.run().accounting.localMemory == Approx(200e-9));
+    CHECK(c.run().accounting.remoteMemory == Approx(400e-9));
+}
+
+TEST_CASE("a cache keeps the blocks that were used last") {
+    Case c(paperMachine(1, 1), {0});
+    c.machine.cores[0].privateCacheBytes = 2 * 64;
+    c.machine.sharedCacheBytes = {3 * 64};
+    for (int block = 0; block < 4; ++block)
+        c.block(64);
+    for (const BlockId block : {0, 1, 0, 2, 0, 1, 3, 2, 0})
+        c.task(0, 0, {{block}});
+    // The shared cache does not see the private one's hits, so block 3 displaces block 0 from it.
+    CHECK(c.lengths() == Lengths{100, 100, 0, 100, 0, 20, 100, 20, 100});
+}
+
+TEST_CASE("a block larger than the caches comes from memory each time") {
+    Case c(paperMachine(1, 1), {0});
+    const BlockId large = c.block(64 + 80'000);
+    c.task(0, 0, {{large}});
+    c.task(0, 0, {{large}});
+    CHECK(c.lengths() == Lengths{10'100, 10'100});
+}
+
+TEST_CASE("a written block comes from its writer's cache, and the next write invalidates the copies") {
+    Case c(paperMachine(2, 2), {0, 1, 2});
+    const BlockId data = c.block(64);
+    c.task(0, 0, {{data, Use::write}});
+    c.task(1, 0, {{data}});
+    c.task(0, 0, {{data, Use::update}});
+    c.task(2, 0, {{data}});
+    c.task(0, 0, {{data, Use::update}});
+    c.task(0, 0, {{data, Use::update}});
+    c.task(2, 0, {{data}});
+    CHECK(c.lengths() == Lengths{100, 40, 40, 80, 80, 0, 80});
+}
+
+TEST_CASE("cores share the bandwidth of a controller and of a link") {
+    constexpr int bytes = 1'600'000;
+    const auto durationWithHomes = [](const std::vector<int>& homes) {
+        Case c(paperMachine(2, 8), {0, 1, 2, 3, 4, 5, 6, 7});
+        for (WorkerId worker = 0; worker < 8; ++worker)
+            c.task(worker, 0, {{c.block(bytes, homes[worker % homes.size()])}});
+        return c.run().duration;
+    };
+    CHECK(durationWithHomes({0}) == 8 * bytes / 16);
+    CHECK(durationWithHomes({1}) == 8 * bytes / 8);
+    CHECK(durationWithHomes({0, 1}) == 4 * bytes / 8);
+}
+
+TEST_CASE("an interleaved block comes in equal parts from the nodes with memory") {
+    Case c(paperMachine(3, 1), {0});
+    c.machine.nodes[1].hasMemory = false;
+    c.plan.paging = Paging::interleaved;
+    c.task(0, 0, {{c.block(2 * (64 + 8000))}});
+    CHECK(c.run().accounting.localMemory == Approx((100 + 8000 / 8) * 1e-9));
+    CHECK(c.run().accounting.remoteMemory == Approx((200 + 8000 / 4) * 1e-9));
+}
+
+TEST_CASE("siblings share their core only while both compute") {
+    Case c(paperMachine(1, 1, 2), {0, 1});
+    c.task(0, 1000);
+    c.task(1, 3000);
+    // Each runs at 1.25 / 2 of the full pace until the first is done.
+    CHECK(c.lengths() == Lengths{1600, 1600 + 2000});
+}
+
+TEST_CASE("threads on one hardware thread take turns") {
+    Case c(paperMachine(1, 1), {0, 0});
+    for (const WorkerId owner : {0, 0, 0, 1})
+        c.task(owner, 2e6);
+    const Trace trace = c.run();
+    CHECK(trace.duration == Approx(8e6).epsilon(1e-4));
+    CHECK(trace.records[3].start == Approx(4e6).epsilon(1e-4));
+}
+
+TEST_CASE("tasks that accumulate into one block wait for its lock") {
+    Case c(paperMachine(1, 3), {0, 1, 2});
+    const BlockId sum = c.block(64);
+    for (WorkerId worker = 0; worker < 3; ++worker)
+        c.task(worker, 1000, {{sum, Use::accumulate}});
+    // The first finds the lock in the shared cache and the block in memory. Each other takes both from a core.
+    CHECK(c.lengths() == Lengths{1000 + 20 + 100, 1120 + 40 + 40, 1200 + 40 + 40});
+}
+
+TEST_CASE("a successor on another node starts after its counter, its queue and its record have moved") {
+    Case c(paperMachine(2, 1), {0, 1});
+    const BlockId data = c.block(64);
+    c.task(0, 0, {{data, Use::write}});
+    c.task(1, 0, {{data}});
+    // The write, the counter, the push, the owner's noticing, the pop and the record.
+    CHECK(c.run().records[1].start == 100 + 20 + 20 + 80 + 20 + 80);
+    c.scenario.taskBytes = 3 * 64;
+    CHECK(c.run().records[1].start == 100 + 20 + 20 + 80 + 20 + 3 * 80);
+    c.scenario.queueLockCycles = 200;
+    CHECK(c.run().records[1].start == 100 + 20 + (20 + 100) + 80 + (80 + 100) + 3 * 80);
+}
+
+TEST_CASE("idle workers steal, and a shared allocator bounds how fast tasks start") {
+    Case c(paperMachine(1, 4), {0, 1, 2, 3});
+    c.plan.victims = {{}, {{0}}, {{0}}, {{0}}};
+    for (int task = 0; task < 400; ++task)
+        c.task(0, 10'000);
+    const Trace trace = c.run();
+    CHECK(trace.duration == Approx(100 * 10'000).epsilon(0.01));
+    CHECK(std::ranges::count(trace.records, WorkerId{0}, &TaskRecord::stolenFrom) == 300);
+    c.scenario.allocatorCycles = 20'000;
+    CHECK(c.run().duration == Approx(400 * 10'000).epsilon(0.01));
+}
+
+TEST_CASE("only an unpinned thread leaves its node and its data") {
+    Case c(paperMachine(2, 1), {0});
+    const BlockId data = c.block(64);
+    for (int task = 0; task < 100; ++task)
+        c.task(0, 1e8, {{data, Use::update}});
+    CHECK(c.run().accounting.remoteMemory == 0);
+    c.plan.seats[0].allowedPus.clear();
+    CHECK(c.run().accounting.remoteMemory > 0);
+}
+
+} // namespace nearfar::test
