@@ -8,6 +8,9 @@ namespace nearfar {
 /// All of a file, pipe or device, or an InputError that says why not.
 std::string readFile(const std::string& path);
 
+/// Throws what `readFile` would for a missing or forbidden file, without opening it.
+void checkReadable(const std::string& path);
+
 /// A file that appears whole or not at all: it is written under a temporary name and renamed by `commit`.
 /// A symbolic link is followed. A device, a pipe or an open descriptor such as /dev/stdout is written in place.
 class OutputFile {

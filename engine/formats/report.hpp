@@ -18,4 +18,11 @@ std::string runJson(const Run& run);
 /// Writes potential, field and force of each particle as CSV. The run must be native.
 void writeResults(const std::string& path, const Run& run);
 
+/// The lines that `nearfar sweep` prints: every setting as resolved, then the run's figures.
+std::string sweepHeader();
+std::string sweepRow(const Run& run);
+
+/// Text as a JSON string, with its quotes.
+std::string jsonString(std::string_view text);
+
 } // namespace nearfar

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "engine/model/scenario.hpp"
+#include "engine/model/scenario_fields.hpp"
 
+#include <functional>
 #include <string_view>
 
 namespace nearfar {
 
+/// Throws an InputError for a value that it does not know, such as a policy's name. The reader adds file and line.
+using AssignmentCheck = std::function<void(const Assignment&)>;
+
 /// Relative `input` and `machine` paths are taken from the file's folder.
-Scenario readScenario(const std::string& path);
+Scenario readScenario(const std::string& path, const AssignmentCheck& check = {});
 
 /// For text that is in no folder, such as a resource. `name` is what an InputError calls it.
 Scenario parseScenario(std::string_view toml, std::string_view name);

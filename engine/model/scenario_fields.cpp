@@ -1,16 +1,16 @@
 #include "engine/model/scenario_fields.hpp"
 
-#include "engine/model/choice.hpp"
+#include "engine/model/errors.hpp"
 #include "engine/model/limits.hpp"
+#include "engine/model/suggestion.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace nearfar {
 namespace {
@@ -125,33 +125,13 @@ T parse(const ScenarioField& field, std::string_view text) {
         return parseNumber<T>(field, text);
 }
 
-/// Levenshtein's distance.
-std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t at = 1; at < row.size(); ++at) {
-            const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
-            diagonal = row[at];
-            row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
 [[noreturn]] void refuseKey(std::string_view key) {
-    std::string lower(key);
-    std::ranges::transform(lower, lower.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
-    const auto distance = [&](const ScenarioField& field) { return editDistance(lower, field.key); };
-    const ScenarioField& nearest = *std::ranges::min_element(fields, {}, distance);
-    if (distance(nearest) <= 1 + nearest.key.size() / 5)
-        throw InputError(fmt::format("unknown setting '{}'", key), fmt::format("did you mean '{}'?", nearest.key));
-    std::vector<Choice> keys;
-    keys.reserve(fields.size());
-    for (const ScenarioField& field : fields)
-        keys.push_back({field.key, field.summary});
-    refuseChoice("setting", key, keys);
+    std::vector<std::string_view> keys(fields.size());
+    std::ranges::transform(fields, keys.begin(), &ScenarioField::key);
+    const std::optional<std::string_view> meant = suggestion(key, keys);
+    throw InputError(fmt::format("unknown setting '{}'", key),
+                     meant ? fmt::format("did you mean '{}'?", *meant)
+                           : fmt::format("choose one of {}", fmt::join(keys, ", ")));
 }
 
 template <class IsSet>

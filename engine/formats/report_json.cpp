@@ -1,0 +1,109 @@
+#include "engine/analysis/summary.hpp"
+#include "engine/formats/report.hpp"
+#include "engine/model/scenario_fields.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace nearfar {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json orNull(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+/// File names need not be UTF-8, but JSON must be.
+std::string dump(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+Json scenarioJson(const Scenario& scenario) {
+    const auto toJson = []<class T>(const T& value) {
+        if constexpr (std::is_same_v<T, std::monostate>)
+            return Json();
+        else
+            return Json(value);
+    };
+    Json json;
+    for (const ScenarioField& field : scenarioFields())
+        json[std::string(field.key)] = std::visit(toJson, fieldValue(scenario, field.key));
+    return json;
+}
+
+Json workersJson(const Machine& machine, const Summary& summary) {
+    Json json = Json::array();
+    for (const WorkerSummary& worker : summary.workers)
+        json.push_back({{"pu", machine.pus[worker.seat.pu].osIndex},
+                        {"node", machine.nodes[worker.seat.node].osIndex},
+                        {"core", worker.seat.core},
+                        {"pinned", worker.seat.pinned()},
+                        {"tasks", worker.tasks},
+                        {"busy_seconds", worker.busySeconds},
+                        {"steals_local", worker.stealsLocal},
+                        {"steals_remote", worker.stealsRemote}});
+    return json;
+}
+
+Json nodesJson(const Machine& machine) {
+    Json json = Json::array();
+    for (const Machine::Node& node : machine.nodes)
+        json.push_back(node.osIndex);
+    return json;
+}
+
+Json resultJson(const Run& run) {
+    const FmmResult& result = run.result;
+    const bool hasUnits = run.particles.inAngstromAndE && result.energy;
+    return {{"particles", run.particles.size()},
+            {"total_charge", result.totalCharge},
+            {"energy", orNull(result.energy)},
+            {"energy_kj_per_mol", hasUnits ? Json(*result.energy * kilojoulesPerMole) : Json()},
+            {"rms_force", orNull(result.rmsForce)},
+            {"force_error", orNull(result.forceError)},
+            {"order", result.order},
+            {"ws", result.ws},
+            {"depth", run.tree.depth()},
+            {"far_pairs", result.farPairs},
+            {"near_pairs", result.nearPairs},
+            {"far_pairs_cut", result.farPairsCut},
+            {"near_pairs_cut", result.nearPairsCut}};
+}
+
+} // namespace
+
+std::string runJson(const Run& run) {
+    const Summary summary = summarize(run);
+    const Accounting& accounting = summary.accounting;
+    const Json json{{"format", 1},
+                    {"mode", run.scenario.mode},
+                    {"scenario", scenarioJson(run.scenario)},
+                    {"warnings", run.warnings},
+                    {"seconds",
+                     {{"setup", run.setupSeconds},
+                      {"run", summary.seconds.run},
+                      {"min", summary.seconds.min},
+                      {"median", summary.seconds.median},
+                      {"max", summary.seconds.max}}},
+                    {"tasks", summary.tasks},
+                    {"workers", workersJson(run.machine, summary)},
+                    {"nodes", nodesJson(run.machine)},
+                    {"node_bytes", summary.nodeBytes},
+                    {"pages", {{"planned", run.pages.planned}, {"found", orNull(run.pages.found)}}},
+                    {"accounting",
+                     {{"compute", accounting.compute},
+                      {"local_memory", accounting.localMemory},
+                      {"remote_memory", accounting.remoteMemory},
+                      {"scheduling", accounting.scheduling},
+                      {"idle", accounting.idle}}},
+                    {"migrations", 0}, // Only a balancer moves objects, and no run has one.
+                    {"result", resultJson(run)}};
+    return dump(json, 2) + '\n';
+}
+
+std::string jsonString(std::string_view text) {
+    return dump(text, -1);
+}
+
+} // namespace nearfar

@@ -1,0 +1,46 @@
+#include "engine/formats/run_file.hpp"
+
+#include "engine/formats/columns.hpp"
+#include "engine/formats/consistency.hpp"
+
+#include <fmt/core.h>
+
+namespace nearfar {
+namespace {
+
+constexpr std::string_view magic = "\x89nearfar";
+
+} // namespace
+
+bool looksLikeRun(std::string_view bytes) {
+    return bytes.starts_with(magic);
+}
+
+std::string encodeRun(const Run& run) {
+    return packArchive(magic, toColumns(run));
+}
+
+Run decodeRun(std::string_view bytes, std::string_view name) {
+    if (!looksLikeRun(bytes))
+        throw InputError(name, 0, bytes.empty() ? "the file is empty" : "this is not a saved run",
+                         "give a file that `nearfar run --save` wrote");
+    try {
+        const ArchiveHeader header = readArchiveHeader(bytes);
+        if (header.version > archiveVersion)
+            throw InputError(name, 0,
+                             fmt::format("this run has format version {}, and this nearfar reads up to version {}",
+                                         header.version, archiveVersion),
+                             "open it with a newer nearfar");
+        const std::string_view body = bytes.substr(ArchiveHeader::size);
+        if (header.version == 0 || body.size() != header.bodyBytes)
+            throw Damage(body.size() < header.bodyBytes ? "it is cut short" : "its header does not fit the rest");
+        Run run = fromColumns<Run>(unpackArchive(body));
+        checkConsistency(run);
+        return run;
+    } catch (const Damage& damage) {
+        throw InputError(name, 0, fmt::format("the saved run is damaged ({})", damage.what()),
+                         "copy it again, or repeat the run");
+    }
+}
+
+} // namespace nearfar

@@ -1,0 +1,87 @@
+#include "engine/formats/table_layout.hpp"
+#include "engine/model/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nearfar {
+namespace {
+
+constexpr std::array<std::string_view, 4> quantities{"x", "y", "z", "the charge"};
+
+/// Reads numbers with a decimal point or a decimal comma. A table with both is refused, because one of the two then
+/// groups thousands, and "1,234" does not say which.
+class NumberReader {
+public:
+    explicit NumberReader(const ParticleSource& source) : source_(source) {}
+
+    double read(std::string_view cell, std::size_t line, std::string_view quantity) {
+        std::optional<double> value = parseReal(cell, mark_);
+        if (const char other = mark_ == '.' ? ',' : '.'; !value && (value = parseReal(cell, other))) {
+            if (markLine_ != 0)
+                source_.refuse(line,
+                               fmt::format("{} is {}, but line {} has '{}' as its decimal mark", quantity,
+                                           excerpt(cell), markLine_, mark_),
+                               "use one decimal mark throughout, and no thousands separator");
+            mark_ = other;
+        }
+        if (markLine_ == 0 && cell.find(mark_) != std::string_view::npos)
+            markLine_ = line;
+        return source_.finite(value, line, quantity, cell);
+    }
+
+private:
+    const ParticleSource& source_;
+    char mark_ = '.';
+    std::size_t markLine_ = 0; ///< Where the mark was first seen.
+};
+
+/// Between blanks an absent cell shifts the others. Between separators only the last ones can be absent.
+void checkWidth(const ParticleSource& source, const TableLayout& layout, const Cells& cells, std::size_t line) {
+    if (cells.size() > layout.width || (cells.size() < layout.width && layout.separator == blanks))
+        source.refuse(line, fmt::format("the row has {} values for {} columns", cells.size(), layout.width),
+                      "give each row one value for each column, with the same separator");
+}
+
+/// Refuses a table beyond the limit before its numbers take memory.
+std::size_t roomForRows(const ParticleSource& source, Lines lines) {
+    const std::size_t lineCount = lines.countRest() + 1;
+    if (lineCount <= limits::particles)
+        return lineCount;
+    std::size_t rows = 1;
+    while (lines.next())
+        if (!isComment(lines.line()) && std::ranges::any_of(lines.line(), isDigit))
+            source.checkCount(++rows);
+    return rows;
+}
+
+} // namespace
+
+Particles readTable(const ParticleSource& source) {
+    Lines lines(source.text);
+    const TableLayout layout = findLayout(source, lines);
+    Particles particles;
+    const std::array columns{&particles.x, &particles.y, &particles.z, &particles.q};
+    const std::size_t room = roomForRows(source, lines);
+    for (std::vector<double>* column : columns)
+        column->reserve(room);
+
+    NumberReader numbers(source);
+    Cells cells;
+    do {
+        splitCells(lines.line(), layout.separator, cells);
+        if (cells.empty() || isComment(lines.line()))
+            continue;
+        checkWidth(source, layout, cells, lines.number());
+        cells.resize(layout.width);
+        for (std::size_t at = 0; at < columns.size(); ++at) {
+            const std::optional<std::size_t> column = layout.columns[at];
+            columns[at]->push_back(column ? numbers.read(cells[*column], lines.number(), quantities[at])
+                                          : *source.charge);
+        }
+    } while (lines.next());
+    return particles;
+}
+
+} // namespace nearfar

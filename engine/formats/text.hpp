@@ -1,0 +1,56 @@
+#pragma once
+
+// What the readers of text formats share.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nearfar {
+
+constexpr bool isBlank(char letter) {
+    return letter == ' ' || letter == '\t';
+}
+
+constexpr bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && isBlank(text.front()))
+        text.remove_prefix(1);
+    while (!text.empty() && isBlank(text.back()))
+        text.remove_suffix(1);
+    return text;
+}
+
+/// Changes only A to Z, whatever the locale.
+std::string lowerCase(std::string_view text);
+
+/// The start of the text in quotes, fit for a message.
+std::string excerpt(std::string_view text);
+
+/// The whole text as a number, which may be NaN or infinite. Takes "+1", Fortran's "1.0D+00" and a typographic minus.
+std::optional<double> parseReal(std::string_view text, char decimalMark = '.');
+
+/// Steps through lines that end in LF, CRLF or CR.
+class Lines {
+public:
+    explicit Lines(std::string_view text);
+
+    /// False at the end.
+    bool next();
+    std::string_view line() const { return line_; }
+    /// Counts from 1.
+    std::size_t number() const { return number_; }
+    /// How many lines `next` has yet to give, or one more.
+    std::size_t countRest() const;
+
+private:
+    std::string_view rest_, line_;
+    std::size_t number_ = 0;
+    char ending_;
+};
+
+} // namespace nearfar
