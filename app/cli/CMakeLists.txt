@@ -1,1 +1,8 @@
+nearfar_library(cli . PUBLIC nearfar_core
+                PRIVATE nearfar_analysis nearfar_formats nearfar_machine nearfar_resources Threads::Threads)
 
+add_executable(nearfar main.cpp)
+target_link_libraries(nearfar PRIVATE nearfar_cli CLI11::CLI11)
+target_compile_definitions(nearfar PRIVATE NEARFAR_VERSION="${PROJECT_VERSION}")
+# Parsing a command line takes no time, but optimizing CLI11 does.
+target_compile_options(nearfar PRIVATE -O0)

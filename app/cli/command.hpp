@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/cli/console.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nearfar::cli {
+
+struct Parameter {
+    std::string name;        ///< "--to" for an option, "RUN" for a positional argument.
+    std::string placeholder; ///< Stands for an option's value in the help. An option without one is a switch.
+    std::string help;
+    bool required = false;
+};
+
+/// What the command line gave, by the parameters' names.
+struct Arguments {
+    std::map<std::string, std::vector<std::string>> values; ///< An option may be given several times.
+
+    bool has(const std::string& name) const { return values.contains(name); }
+    /// The last one given.
+    std::optional<std::string> value(const std::string& name) const {
+        return has(name) ? std::optional(values.at(name).back()) : std::nullopt;
+    }
+};
+
+/// A command reports failure by throwing: an InputError gives exit status 2, anything else 1.
+struct Command {
+    std::string_view name, summary;
+    std::vector<Parameter> parameters;
+    void (*run)(const Arguments&, Console&);
+};
+
+/// A command that lists this parameter gets a Console that follows it.
+inline Parameter progressParameter() {
+    return {"--progress", "STYLE", "Progress on standard error: text, json or none; by default text on a terminal"};
+}
+
+} // namespace nearfar::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// A new command is one file, one declaration and one row.
+
+#include "app/cli/command.hpp"
+
+namespace nearfar::cli {
+
+Command runCommand();
+Command sweepCommand();
+Command showCommand();
+Command listCommand();
+
+inline std::vector<Command> commands() {
+    return {
+        runCommand(),   //
+        sweepCommand(), //
+        showCommand(),  //
+        listCommand(),  //
+    };
+}
+
+} // namespace nearfar::cli

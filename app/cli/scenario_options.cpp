@@ -1,0 +1,57 @@
+#include "app/cli/scenario_options.hpp"
+
+#include "app/core/experiment.hpp"
+#include "app/core/names.hpp"
+#include "engine/formats/scenario_file.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace nearfar::cli {
+namespace {
+
+std::string flagOf(const ScenarioField& field) {
+    return fmt::format("--{}", field.key);
+}
+
+std::string helpOf(const ScenarioField& field, const Policies& policies) {
+    std::string help(field.summary);
+    if (const std::string preset = fieldText({}, field.key); !preset.empty())
+        help += fmt::format(" [{}]", preset);
+    if (field.kind == FieldKind::name) {
+        const char* separator = "\n  ";
+        for (const Choice& choice : optionChoices(field.key, policies))
+            help += fmt::format("{}{}", std::exchange(separator, ", "), choice.name);
+    }
+    return help;
+}
+
+} // namespace
+
+std::vector<Parameter> scenarioParameters(std::string_view fileHelp, const std::vector<Parameter>& others) {
+    const Policies policies = builtInPolicies();
+    std::vector<Parameter> parameters{{scenarioArgument, "", std::string(fileHelp)}};
+    for (const ScenarioField& field : scenarioFields())
+        parameters.push_back({flagOf(field), std::string(field.placeholder), helpOf(field, policies)});
+    parameters.insert(parameters.end(), others.begin(), others.end());
+    return parameters;
+}
+
+Scenario baseScenario(const Arguments& arguments, const Policies& policies) {
+    const std::optional<std::string> path = arguments.value(scenarioArgument);
+    if (!path)
+        return {};
+    return readScenario(*path, [&](const Assignment& assignment) { checkName(assignment, policies); });
+}
+
+std::vector<Assignment> givenAssignments(const Arguments& arguments) {
+    std::vector<Assignment> assignments;
+    for (const ScenarioField& field : scenarioFields())
+        if (arguments.has(flagOf(field)))
+            for (const std::string& text : arguments.values.at(flagOf(field)))
+                assignments.push_back({std::string(field.key), text});
+    return assignments;
+}
+
+} // namespace nearfar::cli

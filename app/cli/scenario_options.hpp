@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/cli/command.hpp"
+#include "engine/model/scenario_fields.hpp"
+#include "policies/policies.hpp"
+
+namespace nearfar::cli {
+
+inline constexpr const char* scenarioArgument = "SCENARIO";
+
+/// The scenario file, an option for each of a Scenario's fields, and then `others`.
+std::vector<Parameter> scenarioParameters(std::string_view fileHelp, const std::vector<Parameter>& others);
+
+/// The scenario file's settings, or the defaults if none was named.
+Scenario baseScenario(const Arguments& arguments, const Policies& policies);
+
+/// The scenario's options, each as often as it was given.
+std::vector<Assignment> givenAssignments(const Arguments& arguments);
+
+} // namespace nearfar::cli

@@ -1,0 +1,27 @@
+#include "app/cli/commands.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/formats/report.hpp"
+#include "engine/formats/run_file.hpp"
+
+namespace nearfar::cli {
+namespace {
+
+void show(const Arguments& arguments, Console& console) {
+    const std::string& name = arguments.values.at("RUN").back();
+    const std::string path = name == "-" ? "/dev/stdin" : name;
+    const Run run = decodeRun(readFile(path), path);
+    console.warn(run.warnings);
+    console.print(arguments.has("--json") ? runJson(run) : runText(run));
+}
+
+} // namespace
+
+Command showCommand() {
+    return {"show",
+            "Print what `run` printed, from a saved run",
+            {{"RUN", "", "A .nearfar file; - is standard input", true},
+             {"--json", "", "Print one JSON object in place of the summary"}},
+            show};
+}
+
+} // namespace nearfar::cli

@@ -1,0 +1,38 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/scenario_options.hpp"
+#include "app/core/sweep.hpp"
+#include "engine/formats/report.hpp"
+
+#include <fmt/core.h>
+
+namespace nearfar::cli {
+namespace {
+
+void sweep(const Arguments& arguments, Console& console) {
+    const Policies policies = builtInPolicies();
+    const Sweep combinations(baseScenario(arguments, policies), givenAssignments(arguments));
+    const auto announce = [&](std::size_t index) {
+        const std::size_t count = combinations.size();
+        if (index < count)
+            console.progress(fmt::format("run {} of {}", index + 1, count),
+                             static_cast<double>(index) / static_cast<double>(count));
+    };
+    announce(0);
+    runSweep(combinations, policies, [&](std::size_t index, const Run& run) {
+        console.warn(run.warnings);
+        console.print(index == 0 ? sweepHeader() + sweepRow(run) : sweepRow(run));
+        announce(index + 1);
+    });
+}
+
+} // namespace
+
+Command sweepCommand() {
+    return {"sweep", "Run every combination, as in --threads 1:48 --pinning none,compact, and print CSV",
+            scenarioParameters("A TOML file of settings. Options override it, and take\n"
+                               "lists (1,2,4) and ranges (1:48, 2:48:2, 1:64:x2)",
+                               {progressParameter()}),
+            sweep};
+}
+
+} // namespace nearfar::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+#include "engine/model/scenario_fields.hpp"
+#include "policies/policies.hpp"
+
+#include <functional>
+
+namespace nearfar {
+
+/// The single values in a list ("none,compact") of names, numbers and ranges ("1:48", "2:48:2", "1:64:x2").
+/// Commas that belong to a value stay in it: in "bind:0,1", in `cpus` and `cpu-nodes`, in a synthetic machine's
+/// brackets, and in the name of a file that exists.
+std::vector<std::string> expandValues(std::string_view key, std::string_view text);
+
+/// Every combination of some settings' values.
+class Sweep {
+public:
+    struct Axis {
+        std::string key;
+        std::vector<std::string> values;
+    };
+
+    /// Each text goes through `expandValues`. A key that comes again adds to its values.
+    Sweep(Scenario base, std::span<const Assignment> lists);
+
+    /// In the order of the scenario's fields, so that input and machine change seldom. The last changes fastest.
+    const std::vector<Axis>& axes() const { return axes_; }
+    std::size_t size() const { return size_; }
+    Scenario operator[](std::size_t index) const;
+
+private:
+    Scenario base_;
+    std::vector<Axis> axes_;
+    std::size_t size_ = 1;
+};
+
+/// Runs one combination after the other. Names, numbers and machines are checked before the first.
+void runSweep(const Sweep& sweep, const Policies& policies,
+              const std::function<void(std::size_t index, const Run&)>& finished);
+
+} // namespace nearfar
