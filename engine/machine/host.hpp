@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/model/errors.hpp"
+#include "engine/model/machine.hpp"
+
+#include <span>
+
+namespace nearfar {
+
+/// What the calling thread may use of this computer, under its cgroup and its affinity mask. Without costs.
+Machine hostMachine(Warnings& warnings);
+
+/// The OS indexes of the hardware threads that the calling thread may run on, ascending.
+std::vector<int> threadBinding();
+
+/// Binds the calling thread. Returns 0, or the errno of the refusal.
+int bindThread(std::span<const int> osPus);
+
+} // namespace nearfar

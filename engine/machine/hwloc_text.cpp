@@ -1,0 +1,102 @@
+#include "engine/machine/hwloc_text.hpp"
+
+#include "engine/machine/assemble.hpp"
+#include "engine/machine/topology.hpp"
+#include "engine/machine/trial.hpp"
+#include "engine/model/errors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <sstream>
+
+namespace nearfar {
+namespace {
+
+/// hwloc aborts or crashes on some damaged input, and explains a refusal only on standard error, so a child process
+/// tries first. `choose` must succeed before the load: otherwise that would give the host.
+Machine readForeign(std::string_view origin, std::string_view remedy,
+                    const std::function<int(hwloc_topology_t)>& choose) {
+    const Topology topology = newTopology();
+    const auto chooseAndLoad = [&] { return choose(topology.get()) == 0 && load(topology); };
+    const Trial trial = tryInChild([&] {
+        setenv("HWLOC_XML_VERBOSE", "1", 1);
+        setenv("HWLOC_SYNTHETIC_VERBOSE", "1", 1);
+        return chooseAndLoad();
+    });
+    if (trial.outcome == Trial::Outcome::tooSlow)
+        throw InputError(origin, 0, "hwloc takes too long to read it", "describe a smaller machine");
+    if (trial.outcome == Trial::Outcome::failed || !chooseAndLoad())
+        throw InputError(origin, 0,
+                         "hwloc cannot read it" + (trial.firstMessage.empty() ? "" : " (" + trial.firstMessage + ")"),
+                         remedy);
+    return machineOf(topology, origin);
+}
+
+/// hwloc's own refusal of a newer format is a bare EINVAL.
+void checkVersion(const std::string& xml, std::string_view file) {
+    constexpr std::string_view opening = "<topology version=\"";
+    const std::size_t at = xml.find(opening);
+    if (at == std::string::npos)
+        return;
+    const long version = std::strtol(xml.c_str() + at + opening.size(), nullptr, 10);
+    if (version > HWLOC_API_VERSION >> 16)
+        throw InputError(file, 1 + std::count(xml.data(), xml.data() + at, '\n'),
+                         fmt::format("XML format version {} is newer than this hwloc ({})", version, HWLOC_VERSION),
+                         "save it with 'lstopo --export-xml-flags v2 FILE.xml'");
+}
+
+/// hwloc's own XML parser wants the layout that it writes: LF, nothing before the declaration, and no comments.
+std::string asHwlocWrites(const std::string& xml) {
+    std::string tags;
+    for (std::size_t at = xml.find('<'); at != std::string::npos; at = xml.find('<', at)) {
+        const bool comment = xml.compare(at, 4, "<!--") == 0;
+        const std::size_t end = std::min(comment ? xml.find("-->", at) : xml.find('<', at + 1), xml.size());
+        if (!comment)
+            tags.append(xml, at, end - at);
+        at = end;
+    }
+    std::erase(tags, '\r');
+    return tags;
+}
+
+/// The product of the levels' widths, which hwloc would build before anyone could count it.
+double syntheticPus(const std::string& description) {
+    std::string levels;
+    int depth = 0;
+    for (const char letter : description) {
+        depth += letter == '(' || letter == '[' ? 1 : 0;
+        levels += depth > 0 || letter == ':' ? ' ' : letter;
+        depth -= letter == ')' || letter == ']' ? 1 : 0;
+    }
+    double pus = 1;
+    std::istringstream words(levels);
+    for (std::string word; words >> word;)
+        pus *= static_cast<double>(std::max(1LL, std::strtoll(word.c_str(), nullptr, 0)));
+    return pus;
+}
+
+} // namespace
+
+Machine readHwlocXml(const std::string& xml, std::string_view file) {
+    constexpr std::string_view remedy = "save it again with 'lstopo FILE.xml'";
+    checkVersion(xml, file);
+    if (xml.find("</topology>") == std::string::npos)
+        throw InputError(file, 0, "it lacks the closing </topology>, so it is cut short or not from hwloc", remedy);
+    const std::string tags = asHwlocWrites(xml);
+    return readForeign(file, remedy, [&](hwloc_topology_t topology) {
+        return hwloc_topology_set_xmlbuffer(topology, tags.c_str(), static_cast<int>(tags.size() + 1));
+    });
+}
+
+Machine readSynthetic(const std::string& description) {
+    const std::string origin = fmt::format("machine '{}'", description);
+    checkSize(origin, 1, syntheticPus(description));
+    return readForeign(origin, "write it like 'pack:2 numa:1 core:4 pu:2'", [&](hwloc_topology_t topology) {
+        return hwloc_topology_set_synthetic(topology, description.c_str());
+    });
+}
+
+} // namespace nearfar

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace nearfar {
+
+struct Trial {
+    enum class Outcome { succeeded, failed, tooSlow };
+    Outcome outcome = Outcome::succeeded;
+    std::string firstMessage; ///< The first line that it wrote to standard error.
+};
+
+/// Calls `attempt` in a child process, which may crash and gets less than a second of CPU time.
+Trial tryInChild(const std::function<bool()>& attempt);
+
+} // namespace nearfar
