@@ -21,7 +21,10 @@ public:
     const std::vector<Seat>& seats() const;
     /// Runs the job on every worker and waits for all. Rethrows what one of them throws.
     void onEach(const std::function<void(WorkerId)>& job);
+    /// Uses one worker for each hardware thread. Called from within a job, it runs on the calling worker alone.
     ParallelFor parallelFor();
+    /// The most workers that share one hardware thread.
+    int crowding() const;
 
 private:
     class Threads;

@@ -1,0 +1,126 @@
+#include "engine/native/block_memory.hpp"
+
+#include "engine/machine/host_memory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+namespace nearfar {
+namespace {
+
+constexpr std::uint64_t hugePageBytes = 2 << 20;
+
+/// A huge page lies on one node as a whole. That is harmless where a whole pool is meant for one node.
+bool hugePagesAreSafe(const Machine& host, const Plan& plan) {
+    if (nodesWithMemory(host).size() == 1)
+        return true;
+    if (plan.paging == Paging::firstTouch)
+        return std::ranges::all_of(plan.seats, &Seat::pinned);
+    return plan.paging != Paging::interleaved;
+}
+
+} // namespace
+
+BlockMemory::BlockMemory(Team& team, const Machine& host, const TaskGraph& graph, const Plan& plan,
+                         std::uint64_t otherBytes, Warnings& warnings)
+    : host_(host), graph_(graph), plan_(plan), layout_(layOutBlocks(host, graph, plan)) {
+    checkRoom(otherBytes);
+    map();
+    const bool migrates = plan.paging == Paging::migrated;
+    int refusal = migrates ? 0 : applyPolicy();
+    team.onEach([&](WorkerId worker) { touch(migrates ? allForWorkerZero(worker) : blocksFilledBy(worker)); });
+    if (migrates)
+        refusal = applyPolicy();
+
+    if (refusal != 0)
+        warnings.push_back(fmt::format("binding memory is not permitted here ({}), so pages stay where they were first "
+                                       "touched; in Docker, add --cap-add SYS_NICE",
+                                       std::strerror(refusal)));
+    if (const int error = probeLocating(); error != 0)
+        warnings.push_back(fmt::format("asking where pages lie is not permitted here ({}), so only the planned pages "
+                                       "are reported",
+                                       std::strerror(error)));
+}
+
+std::span<const BlockId> BlockMemory::blocksFilledBy(WorkerId worker) const {
+    return plan_.paging == Paging::serialTouch ? allForWorkerZero(worker) : layout_.blocksOfWorker[worker];
+}
+
+std::span<const BlockId> BlockMemory::allForWorkerZero(WorkerId worker) const {
+    return worker == 0 ? std::span(layout_.blocksOfWorker.values) : std::span<const BlockId>();
+}
+
+Pages BlockMemory::pages() const {
+    Pages pages = plannedPages(host_, layout_, plan_.paging);
+    std::vector<std::uint64_t> found(host_.nodes.size());
+    std::vector<int> osNodes;
+    for (const auto& pool : pools_) {
+        if (pool->locate(osNodes) != 0)
+            return pages;
+        for (const int osNode : osNodes) {
+            const auto node = std::ranges::lower_bound(host_.nodes, osNode, {}, &Machine::Node::osIndex);
+            if (node != host_.nodes.end() && node->osIndex == osNode)
+                ++found[node - host_.nodes.begin()];
+        }
+    }
+    pages.found = std::move(found);
+    return pages;
+}
+
+void BlockMemory::checkRoom(std::uint64_t otherBytes) const {
+    const std::vector<std::uint64_t>& pages = layout_.poolPages;
+    requireMemory(std::reduce(pages.begin(), pages.end()) * host_.pageBytes + otherBytes, "the run");
+    // The kernel kills a process whose bound node is full, however much the others have left.
+    if (pages.size() == 1 || (plan_.paging != Paging::bound && plan_.paging != Paging::migrated))
+        return;
+    for (std::size_t node = 0; node < pages.size(); ++node) {
+        const int osNode = host_.nodes[node].osIndex;
+        const std::uint64_t bytes = pages[node] * host_.pageBytes;
+        if (const std::uint64_t available = bytes == 0 ? 0 : availableNodeMemoryBytes(osNode); bytes > available)
+            throw InputError(fmt::format("the run needs {} MiB of memory on node {}, and {} MiB are available there",
+                                         bytes >> 20, osNode, available >> 20),
+                             "use more nodes, --placement interleave, or a smaller problem");
+    }
+}
+
+void BlockMemory::map() {
+    // The kernel interleaves by a page's address, so a pool that starts at a whole turn starts on the first node.
+    const std::size_t turn = plan_.paging == Paging::interleaved ? nodesWithMemory(host_).size() : 1;
+    const bool huge = hugePagesAreSafe(host_, plan_);
+    for (const std::uint64_t pages : layout_.poolPages) {
+        const bool fillsHugePage = huge && pages * host_.pageBytes >= hugePageBytes;
+        pools_.push_back(
+            std::make_unique<Pool>(pages, host_.pageBytes, fillsHugePage ? hugePageBytes : turn * host_.pageBytes));
+        pools_.back()->useHugePages(fillsHugePage);
+    }
+    addresses_.reserve(layout_.places.size());
+    for (const BlockLayout::Place& place : layout_.places)
+        addresses_.push_back(pools_[place.pool]->data() + place.offset);
+}
+
+int BlockMemory::applyPolicy() {
+    if (plan_.paging == Paging::interleaved) {
+        std::vector<int> osNodes = nodesWithMemory(host_);
+        for (int& node : osNodes)
+            node = host_.nodes[node].osIndex;
+        return pools_.front()->interleave(osNodes);
+    }
+    int refusal = 0;
+    if (plan_.paging == Paging::bound || plan_.paging == Paging::migrated)
+        for (std::size_t node = 0; node < pools_.size(); ++node)
+            if (layout_.poolPages[node] > 0)
+                refusal = std::max(refusal, pools_[node]->bind(host_.nodes[node].osIndex));
+    return refusal;
+}
+
+void BlockMemory::touch(std::span<const BlockId> blocks) {
+    for (const BlockId block : blocks) {
+        const BlockLayout::Place& place = layout_.places[block];
+        pools_[place.pool]->touch(place.offset, place.offset + graph_.blocks[block].bytes);
+    }
+}
+
+} // namespace nearfar
