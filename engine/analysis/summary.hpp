@@ -5,6 +5,9 @@
 
 namespace nearfar {
 
+/// e²/(4π ε₀ Å) × N_A from CODATA 2018: turns an energy in e²/Å into kJ/mol.
+inline constexpr double kilojoulesPerMole = 1389.35457644;
+
 struct WorkerSummary {
     Seat seat;
     std::uint64_t tasks = 0;

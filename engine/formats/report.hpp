@@ -6,9 +6,6 @@
 
 namespace nearfar {
 
-/// e²/(4π ε₀ Å) × N_A from CODATA 2018: turns an energy in e²/Å into kJ/mol.
-inline constexpr double kilojoulesPerMole = 1389.35457644;
-
 /// What `nearfar run` prints.
 std::string runText(const Run& run);
 
