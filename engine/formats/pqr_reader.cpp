@@ -53,7 +53,8 @@ bool splitByBlanks(std::string_view line, Words& words) {
         return false;
     const auto x = words.end() - quantities.size();
     // With a number too few, the residue's would pass for x. With one too many, y would.
-    const bool xIsResidue = std::ranges::all_of(*x, isDigit) && (words.size() < 10 || !isDigit(x[-1].back()));
+    const bool xIsResidue =
+        x->find_first_not_of("-0123456789") == std::string_view::npos && (words.size() < 10 || !isDigit(x[-1].back()));
     if (xIsResidue || (hasPoint(x[-1]) && parseReal(x[-1])))
         return false;
     words.erase(words.begin(), x);

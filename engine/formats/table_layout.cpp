@@ -46,7 +46,7 @@ bool isName(std::string_view cell) {
     return quantityNamed(cell).has_value();
 }
 
-/// A line, split at the separator that gives the most cells of the wanted kind.
+/// A line's cells, and how many of them are of the kind that was looked for.
 struct Split {
     std::size_t line = 0;
     char separator = blanks;
@@ -56,14 +56,20 @@ struct Split {
     std::ptrdiff_t filled() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
 };
 
+Split splitAt(std::string_view text, std::size_t line, char separator, bool (*wanted)(std::string_view)) {
+    Split split{.line = line, .separator = separator};
+    splitCells(text, separator, split.cells);
+    split.matches = std::ranges::count_if(split.cells, wanted);
+    return split;
+}
+
+/// At the separator that gives the most cells of the wanted kind.
 Split bestSplit(std::string_view text, std::size_t line, bool (*wanted)(std::string_view)) {
     Split best{.matches = -1};
     for (const char separator : separators) {
         if (separator != blanks && text.find(separator) == none)
             continue;
-        Split split{.line = line, .separator = separator};
-        splitCells(text, separator, split.cells);
-        split.matches = std::ranges::count_if(split.cells, wanted);
+        Split split = splitAt(text, line, separator, wanted);
         if (split.matches > best.matches)
             best = std::move(split);
     }
@@ -91,6 +97,16 @@ bool isRow(const Split& numbers, const Preamble& preamble) {
     return numbers.matches >= 2 && 2 * numbers.matches >= numbers.filled();
 }
 
+/// Blanks within a text cell can yield more numbers than the true separator, so the header's counts where it fits.
+Split splitRow(std::string_view text, std::size_t line, const std::optional<Split>& header) {
+    if (header && header->separator != blanks) {
+        Split split = splitAt(text, line, header->separator, isNumber);
+        if (split.matches >= 3 && split.cells.size() <= header->cells.size())
+            return split;
+    }
+    return bestSplit(text, line, isNumber);
+}
+
 Preamble readPreamble(Lines& lines) {
     Preamble preamble;
     while (lines.next()) {
@@ -102,7 +118,7 @@ Preamble readPreamble(Lines& lines) {
         if (isHeader(names) && (!comment || !preamble.header || preamble.headerIsComment)) {
             preamble = {.header = std::move(names), .headerIsComment = comment};
         } else if (!comment && !names.cells.empty()) {
-            if (Split numbers = bestSplit(text, lines.number(), isNumber); isRow(numbers, preamble)) {
+            if (Split numbers = splitRow(text, lines.number(), preamble.header); isRow(numbers, preamble)) {
                 preamble.firstRow = std::move(numbers);
                 break;
             }

@@ -1,0 +1,211 @@
+#include "engine/formats/request.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/model/scenario_fields.hpp"
+#include "tests/app/cli/program.hpp"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+namespace nearfar {
+namespace {
+
+using Catch::Contains;
+using Json = nlohmann::json;
+using test::Outcome;
+using test::runScript;
+
+constexpr std::string_view threeCharges = "0 0 0 1\n3 0 0 -2\n0 4 0 0.5\n";
+constexpr double theirEnergy = -2.0 / 3 + 1.0 / 8 - 1.0 / 5;
+
+std::string outputOf(const test::ScratchFolder& folder, const std::string& script) {
+    const Outcome outcome = runScript(folder, script);
+    CAPTURE(script, outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+    std::vector<std::string> parts;
+    std::istringstream stream(text);
+    for (std::string part; std::getline(stream, part, separator);)
+        parts.push_back(part);
+    return parts;
+}
+
+TEST_CASE("a real protein gives its energy and rms force") {
+    const test::ScratchFolder folder;
+    const std::string input = test::dataPath("particles/achbp.pqr");
+    const Json json = Json::parse(outputOf(folder, "nearfar run --json --save p.nearfar --input '" + input + "'"));
+    CHECK(json["mode"] == "native");
+    CHECK(json["result"]["particles"] == 16'090);
+    CHECK(json["result"]["energy"].get<double>() == Approx(-948.836297533).epsilon(1e-5));
+    CHECK(json["result"]["rms_force"].get<double>() == Approx(0.114450006).epsilon(2e-6));
+    CHECK_THAT(outputOf(folder, "nearfar show p.nearfar"),
+               Contains("16,090 atoms") && Contains("measured") && Contains("kJ/mol"));
+}
+
+TEST_CASE("the JSON has every promised key, and show repeats what run printed") {
+    const test::ScratchFolder folder;
+    const std::string machine = GENERATE("host", "haswell-2s");
+    const std::string run = "nearfar run --count 500 --threads 2 --repeat 3 --machine " + machine;
+    const std::string printed = outputOf(folder, run + " --json --save a.nearfar");
+    CHECK(outputOf(folder, "nearfar show a.nearfar --json") == printed);
+    const std::string text = outputOf(folder, run + " --save a.nearfar");
+    CHECK(outputOf(folder, "cat a.nearfar | nearfar show -") == text);
+
+    const Json json = Json::parse(printed);
+    for (const std::string& path : split(
+             "format mode scenario/leaf-size warnings seconds/setup seconds/run seconds/min seconds/median tasks "
+             "workers/1/pu workers/1/node workers/1/core workers/1/tasks workers/1/busy_seconds workers/1/steals_local "
+             "workers/1/steals_remote nodes/0 node_bytes/0/0 pages/planned/0 pages/found accounting/compute "
+             "accounting/local_memory accounting/remote_memory accounting/scheduling accounting/idle migrations "
+             "result/particles result/total_charge result/energy result/rms_force result/force_error result/order "
+             "result/depth result/ws result/far_pairs result/near_pairs result/far_pairs_cut result/near_pairs_cut",
+             ' ')) {
+        CAPTURE(path);
+        CHECK(json.contains(Json::json_pointer("/" + path)));
+    }
+    CHECK(json["result"]["energy"].is_null() == (machine != "host"));
+    CHECK(json["tasks"] == json["workers"][0]["tasks"].get<int>() + json["workers"][1]["tasks"].get<int>());
+    double accounted = 0;
+    for (const Json& seconds : json["accounting"])
+        accounted += seconds.get<double>();
+    CHECK(accounted == Approx(2 * json["seconds"]["run"].get<double>()).epsilon(1e-3));
+}
+
+TEST_CASE("a run's resolved scenario, copied as a command, gives the same run") {
+    const test::ScratchFolder folder;
+    const Run run = decodeRun(outputOf(folder, "nearfar run --count 900 --machine 'numa:2 core:2 pu:1' --save -"), "-");
+    const Run again = decodeRun(outputOf(folder, scenarioCommand(run.scenario) + " --save -"), "-");
+    CHECK(again.scenario == run.scenario);
+    CHECK(again.steps == run.steps);
+}
+
+TEST_CASE("options override a scenario file, whose input lies beside it") {
+    const test::ScratchFolder folder;
+    folder.write("three.txt", threeCharges);
+    folder.write("s.toml", "input = 'three.txt'\norder = 0\npinning = 'none'\nthreads = 1\n");
+    const Json json = Json::parse(outputOf(
+        folder, "mkdir sub; cd sub; nearfar run ../s.toml --tolerance 1e-9 --pinning equal --json --results r.csv"));
+    CHECK(json["scenario"]["pinning"] == "equal");
+    CHECK(json["scenario"]["threads"] == 1);
+    CHECK(json["scenario"]["order"].is_null());
+    CHECK(json["result"]["energy"].get<double>() == Approx(theirEnergy).epsilon(1e-9));
+    const std::vector<std::string> first = split(split(test::contentOf(folder.pathOf("sub/r.csv")), '\n').at(1), ',');
+    CHECK(std::stod(first.at(1)) == Approx(-2.0 / 3 + 0.5 / 4));
+    CHECK(std::stod(first.at(5)) == Approx(2.0 / 9));
+}
+
+TEST_CASE("--charge applies to generated particles too") {
+    const test::ScratchFolder folder;
+    const Json json = Json::parse(outputOf(folder, "nearfar run --count 10 --charge -2 --json"));
+    CHECK(json["result"]["total_charge"] == -20);
+}
+
+TEST_CASE("bad input gives status 2 and its cause, and nothing else") {
+    const test::ScratchFolder folder;
+    folder.write("ions.csv", "x,y,z,q\n1,2,3,4\n1,two,3,4\n");
+    folder.write("three.txt", threeCharges);
+    folder.write("s.toml", "threads = 1\nstealing = 'all'\n");
+    for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
+             {"", "no command"},
+             {"walk", "unknown command 'walk'; choose one of run, "},
+             {"run --input absent.pqr", "absent.pqr: cannot be read (No such file"},
+             {"run --input ions.csv", "ions.csv, line 3: y is not a number; "},
+             {"run ions.csv", "--input"},
+             {"run --pinning tight", "unknown pinning 'tight'; choose one of compact, equal, none"},
+             {"run s.toml", "s.toml, line 2: unknown stealing 'all'; choose one of prefer-local"},
+             {"run --thread 2", "did you mean '--threads'?"},
+             {"run --threads", "--threads"},
+             {"run s.toml extra", "unexpected argument 'extra'"},
+             {"run --count 1e12", "20000000"},
+             {"run --order 2 --tolerance 1e-3", "exclude each other"},
+             {"run --machine haswell-2s --results r.csv", "--results needs a native run"},
+             {"run --count 2e7 --save absent/a.nearfar", "absent/a.nearfar: cannot be written"},
+             {"run --input three.txt --results ./three.txt", "would replace"},
+             {"run --results a --save a", "would replace"},
+             {"run - < s.toml", "not a request"},
+             {"show", "RUN"},
+             {"show ions.csv", "not a saved run"},
+             {"sweep --pinning none,tight", "unknown pinning 'tight'"},
+             {"sweep --threads 1,0", "threads '0'"},
+             {"sweep --input three.txt,absent.txt", "absent.txt"},
+             {"sweep --machine host,absent.xml", "absent.xml"},
+             {"sweep --machine host,haswell-2s --mode native", "native"},
+             {"sweep --machine haswell-2s --placement owner,bind:7", "7"},
+         }) {
+        CAPTURE(arguments);
+        const Outcome outcome = runScript(folder, "nearfar " + arguments);
+        CHECK(outcome.status == 2);
+        CHECK(outcome.out.empty());
+        CHECK_THAT(outcome.err, Contains(message));
+    }
+    CHECK(test::contentOf(folder.pathOf("three.txt")) == threeCharges);
+}
+
+TEST_CASE("a write that fails gives status 1 and leaves the old file") {
+    const test::ScratchFolder folder;
+    folder.write("r.csv", "old");
+    const Outcome outcome = runScript(folder, "ulimit -f 4; nearfar run --count 500 --results r.csv");
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, Contains("r.csv: writing failed"));
+    CHECK(outputOf(folder, "ls -A; cat r.csv") == "r.csv\nold");
+    CHECK(runScript(folder, "nearfar list >/dev/full").status == 1);
+}
+
+TEST_CASE("run - takes its input from the request and reports progress as JSON") {
+    const test::ScratchFolder folder;
+    folder.write("request",
+                 encodeRequest({.scenario = {.input = "elsewhere.txt"}, .inputBytes = std::string(threeCharges)}));
+    const Outcome outcome =
+        runScript(folder, "mkfifo in; exec 3<>in; cat request >&3; nearfar run - --save - --progress json <in");
+    REQUIRE(outcome.status == 0);
+    CHECK(*decodeRun(outcome.out, "-").result.energy == Approx(theirEnergy));
+    int stages = 0;
+    for (const std::string& line : split(outcome.err, '\n'))
+        stages += Json::parse(line).contains("stage") ? 1 : 0;
+    CHECK(stages > 0);
+}
+
+TEST_CASE("closing standard input cancels run -") {
+    const test::ScratchFolder folder;
+    folder.write("request", encodeRequest({.scenario = {.repeat = 1'000'000}}));
+    CHECK(runScript(folder, "cat request | timeout 60 nearfar run - --save a.nearfar").status == 1);
+    CHECK(outputOf(folder, "ls -A") == "request\n");
+}
+
+TEST_CASE("each row of a sweep is what run gives for its settings") {
+    const test::ScratchFolder folder;
+    folder.write("s.toml", "machine = 'haswell-2s'\ndepth = 2\norder = 1\n");
+    const std::vector<std::string> lines =
+        split(outputOf(folder, "nearfar sweep s.toml --count 100,200 --threads 12:13 --pinning none,compact"), '\n');
+    REQUIRE(lines.size() == 1 + 8);
+    const std::vector<std::string> header = split(lines[0], ',');
+    for (std::size_t line = 1; line < lines.size(); ++line) {
+        const auto cell = [&](const char* column) {
+            return split(lines[line], ',').at(std::ranges::find(header, column) - header.begin());
+        };
+        const Json json =
+            Json::parse(outputOf(folder, "nearfar run s.toml --json --count " + cell("count") + " --threads " +
+                                             cell("threads") + " --pinning " + cell("pinning")));
+        CHECK(cell("mode") == "simulated");
+        CHECK(std::stod(cell("seconds_run")) == json["seconds"]["run"].get<double>());
+    }
+}
+
+TEST_CASE("list names what the options take, and help names every setting") {
+    const test::ScratchFolder folder;
+    const Json json = Json::parse(outputOf(folder, "nearfar list --json"));
+    CHECK(json["machines"][0] == "host");
+    CHECK(json["workloads"][0] == "fmm");
+    CHECK(json["lessons"].is_array());
+    for (const char* key : {"pinning", "stealing", "placement", "partition", "m2l", "generate"})
+        CHECK(json[key][0] == fieldText({}, key));
+    const std::string help = outputOf(folder, "nearfar run --help");
+    for (const ScenarioField& field : scenarioFields())
+        CHECK_THAT(help, Contains("--" + std::string(field.key) + " "));
+    CHECK_THAT(outputOf(folder, "nearfar --version"), Catch::StartsWith("nearfar "));
+}
+
+} // namespace
+} // namespace nearfar
