@@ -82,6 +82,14 @@ bool isAtom(std::string_view line) {
     return line.starts_with("ATOM") || line.starts_with("HETATM");
 }
 
+/// Other records are passed over, so an atom in lower case or behind stray bytes would be lost without a word.
+bool hidesAtom(std::string_view line) {
+    const std::string lower = lowerCase(line.substr(0, 16));
+    const bool isOtherRecord = line.find_first_of("#%!ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 0;
+    return lower.starts_with("atom ") || lower.starts_with("hetatm") ||
+           (!isOtherRecord && (line.find("ATOM ") < 16 || line.find("HETATM") < 16));
+}
+
 void refusePdb(const ParticleSource& source) {
     bool sawAtom = false;
     for (Lines lines(source.text); lines.next();)
@@ -106,8 +114,12 @@ Particles readPqr(const ParticleSource& source) {
     for (Lines lines(source.text); lines.next();) {
         const std::string_view line = trimmed(lines.line());
         modelEnded |= particles.size() > 0 && (line.starts_with("END") || line.starts_with("MODEL"));
-        if (!isAtom(line))
+        if (!isAtom(line)) {
+            if (hidesAtom(line))
+                source.refuse(lines.number(), "the atom's line does not start with ATOM or HETATM",
+                              "correct its start");
             continue;
+        }
         if (modelEnded) {
             source.warnings.push_back(fmt::format("{}: only the first model is read; another starts on line {}",
                                                   source.name, lines.number()));

@@ -44,6 +44,28 @@ void checkWidth(const ParticleSource& source, const TableLayout& layout, const C
                       "give each row one value for each column, with the same separator");
 }
 
+bool labelsTotals(std::string_view cell) {
+    std::string word = lowerCase(cell);
+    if (word.ends_with(':'))
+        word.pop_back();
+    constexpr std::array<std::string_view, 7> labels{"total", "totals", "subtotal", "grand total",
+                                                     "sum",   "mean",   "average"};
+    return std::ranges::find(labels, word) != labels.end();
+}
+
+/// Finds rows that only look like a particle's.
+void checkTextCells(const ParticleSource& source, const Cells& cells, std::size_t line) {
+    for (const std::string_view cell : cells) {
+        if (cell.empty() || cell.front() == '-' || isDigit(cell.front()))
+            continue;
+        if (cell.front() == '"' && cell.find('"', 1) == std::string_view::npos)
+            source.refuse(line, "a quoted cell does not end on its line", "remove the line break or close the quote");
+        if (labelsTotals(cell))
+            source.refuse(line, fmt::format("the row {} sums up others and is no particle", excerpt(cell)),
+                          "remove it");
+    }
+}
+
 /// Refuses a table beyond the limit before its numbers take memory.
 std::size_t roomForRows(const ParticleSource& source, Lines lines) {
     const std::size_t lineCount = lines.countRest() + 1;
@@ -73,6 +95,7 @@ Particles readTable(const ParticleSource& source) {
         splitCells(lines.line(), layout.separator, cells);
         if (cells.empty() || isComment(lines.line()))
             continue;
+        checkTextCells(source, cells, lines.number());
         checkWidth(source, layout, cells, lines.number());
         cells.resize(layout.width);
         for (std::size_t at = 0; at < columns.size(); ++at) {

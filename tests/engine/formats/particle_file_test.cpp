@@ -104,6 +104,8 @@ TEST_CASE("a faulty or ambiguous table is refused with its line and cause") {
                                {"1 2 3 4\n1 2 3\n", "line 2: the row has 3 values for 4 columns"},
                                {"x,y,z,q\n1,5,2,5,3,5,1\n", "line 2: the row has 7 values"},
                                {"1.5;2;3;4\n1,234;2;3;4\n", "line 2: x is '1,234', but line 1 has '.'"},
+                               {"id,x,y,z,q\n1,1,2,3,4\nTotal,1,2,3,4\n", "line 3: the row 'Total' sums up"},
+                               {"x,y,z,q,note\n1,2,3,4,\"a\n5,6,7,8,b\"\n", "line 2: a quoted cell"},
                                {"7 1 2 3 4\n", "5 columns and no header"},
                                {"charge,a,b,c\n1,2,3,4\n", "line 1: the header does not name"},
                                {"x,y,z,q,x\n1,2,3,4,5\n", "two columns are named x"},
@@ -154,6 +156,8 @@ TEST_CASE("a PQR atom with a number too few or too many is never read shifted") 
                    {"ATOM 1 N MET 1 1.0 2.0 3.0 ? 1.5\n", "line 1: the charge is not a number"},
                    {"ATOM      1  N   MET     1      67.253  25.892  -0.145  0.1", "line 1"},
                    {"ATOM      1  N   MET A   1      67.253  25.892  -0.145  1.00 23.50           N\n", "pdb2pqr"},
+                   {"ATOM 1 N MET 1 1.0 2 3 4 5\natom 2 N MET 1 2.0 2 3 4 5\n", "line 2: the atom's line"},
+                   {"ATOM 1 N MET 1 1.0 2 3 4 5\n\ufeffATOM 2 N MET 1 2.0 2 3 4 5\n", "line 2: the atom's line"},
                    {"1 2 3 4\n", "no ATOM"}});
 }
 
