@@ -8,11 +8,11 @@ namespace nearfar {
 namespace {
 
 std::optional<double> parsePlain(std::string_view text, char decimalMark) {
-    const char* const end = text.data() + text.size();
     double value = 0;
-    const auto [stop, error] = fast_float::from_chars_advanced(
-        text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimalMark));
-    return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+    const auto [stop, error] =
+        fast_float::from_chars_advanced(text.data(), text.data() + text.size(), value,
+                                        fast_float::parse_options(fast_float::chars_format::general, decimalMark));
+    return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 void replaceAll(std::string& text, std::string_view from, std::string_view to) {

@@ -11,6 +11,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <map>
 
 namespace nearfar {
 namespace {
@@ -92,9 +93,8 @@ FieldValue toValue(const T& value) {
 
 template <class T>
 bool parseAll(std::string_view text, T& value) {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    return error == std::errc() && stop == end;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    return error == std::errc() && stop == text.data() + text.size();
 }
 
 template <class T>
@@ -208,11 +208,12 @@ Scenario withAssignments(Scenario scenario, std::span<const Assignment> assignme
     };
     refuseRivals(isGiven);
     // The table's order makes the result independent of the order on the command line.
-    std::vector<Assignment> sorted(assignments.begin(), assignments.end());
-    std::ranges::stable_sort(sorted, {}, [](const Assignment& a) { return &scenarioField(a.key); });
-    for (const auto& [key, text] : sorted)
-        setField(scenario, key, text);
-    for (const Assignment& assignment : sorted)
+    std::multimap<const ScenarioField*, std::string_view> sorted;
+    for (const auto& [key, text] : assignments)
+        sorted.emplace(&scenarioField(key), text);
+    for (const auto& [field, text] : sorted)
+        setField(scenario, field->key, text);
+    for (const Assignment& assignment : assignments)
         if (const std::string_view reason = whyUnused(scenario, assignment.key); !reason.empty())
             throw InputError(fmt::format("{} has no effect, because {}", assignment.key, reason), "leave it out");
     return scenario;
