@@ -18,13 +18,14 @@ public:
 
     double read(std::string_view cell, std::size_t line, std::string_view quantity) {
         std::optional<double> value = parseReal(cell, mark_);
-        if (const char other = mark_ == '.' ? ',' : '.'; !value && (value = parseReal(cell, other))) {
+        if (const char other = mark_ == '.' ? ',' : '.'; !value && parseReal(cell, other)) {
             if (markLine_ != 0)
                 source_.refuse(line,
                                fmt::format("{} is {}, but line {} has '{}' as its decimal mark", quantity,
                                            excerpt(cell), markLine_, mark_),
                                "use one decimal mark throughout, and no thousands separator");
             mark_ = other;
+            value = parseReal(cell, mark_);
         }
         if (markLine_ == 0 && cell.find(mark_) != std::string_view::npos)
             markLine_ = line;

@@ -26,7 +26,9 @@ std::string packRun(const Column& root) {
 
 struct Anything {
     template <class T>
-    operator T() const&&;
+    operator T() const&& {
+        return T();
+    }
 };
 
 /// The most values that the aggregate's braces take.
