@@ -9,14 +9,16 @@ namespace nearfar::cli {
 Command runCommand();
 Command sweepCommand();
 Command showCommand();
+Command machineCommand();
 Command listCommand();
 
 inline std::vector<Command> commands() {
     return {
-        runCommand(),   //
-        sweepCommand(), //
-        showCommand(),  //
-        listCommand(),  //
+        runCommand(),     //
+        sweepCommand(),   //
+        showCommand(),    //
+        machineCommand(), //
+        listCommand(),    //
     };
 }
 

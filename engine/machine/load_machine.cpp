@@ -40,10 +40,10 @@ Machine readFile(const std::string& file) {
     const std::string text = contentOf(file);
     if (text.find('\0') != std::string::npos)
         throw InputError(file, 0, "it is not UTF-8 text", "unpack it, or save it as UTF-8");
-    if (text.find("<topology") != std::string::npos || text.starts_with("<?xml"))
-        return readHwlocXml(text, file);
     if (text.find(machineFormatKey) != std::string::npos || file.ends_with(".toml"))
         return readMachineFile(text, file);
+    if (text.find("<topology") != std::string::npos || text.starts_with("<?xml"))
+        return readHwlocXml(text, file);
     if (looksLikeNumactl(text))
         return readNumactl(text, file);
     throw InputError(file, 0, text.empty() ? "it is empty" : "it does not describe a machine",
@@ -92,6 +92,7 @@ Machine hostWithCostsOf(const Machine& calibration, const std::string& name, War
                                      "calibration with its nodes and CPUs",
                                      name),
                          "use --mode simulated or --machine host");
+    machine.name = calibration.name;
     machine.costs = calibration.costs;
     std::map<std::string, std::string> sources = calibration.sources;
     sources.merge(machine.sources);

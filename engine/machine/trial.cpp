@@ -16,6 +16,9 @@ namespace {
 
 [[noreturn]] void beTheChild(const std::function<bool()>& attempt, int messages) {
     dup2(messages, STDERR_FILENO);
+    // A crash here is an answer, and not one for the program's own handlers to report.
+    for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGPROF})
+        std::signal(signal, SIG_DFL);
     const rlimit noCoreFile{};
     setrlimit(RLIMIT_CORE, &noCoreFile);
     const itimerval budget{.it_value = {.tv_usec = 800'000}};
