@@ -11,6 +11,9 @@ nearfar_library(native native PUBLIC nearfar_model Threads::Threads
 nearfar_library(sim sim PUBLIC nearfar_model PRIVATE nearfar_schedule)
 
 nearfar_library(fmm fmm PUBLIC nearfar_model PRIVATE PkgConfig::hwy)
+# The operators keep vectors in arrays, which those of a length unknown at compile time cannot be.
+target_compile_definitions(nearfar_fmm PRIVATE
+                           "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 nearfar_library(workloads workloads PUBLIC nearfar_model)
 
 nearfar_library(formats formats PUBLIC nearfar_model

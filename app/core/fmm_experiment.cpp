@@ -1,0 +1,162 @@
+#include "app/core/fmm_experiment.hpp"
+
+#include "app/core/fmm_plan.hpp"
+#include "app/core/repetitions.hpp"
+#include "engine/fmm/force_error.hpp"
+#include "engine/fmm/kernel.hpp"
+#include "engine/fmm/tuning.hpp"
+#include "engine/machine/host_memory.hpp"
+#include "engine/model/planned_pages.hpp"
+#include "engine/native/executor.hpp"
+#include "engine/sim/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <numeric>
+
+namespace nearfar {
+namespace {
+
+class FmmExperiment {
+public:
+    FmmExperiment(Run& run, const Policies& policies, const Progress& progress)
+        : run_(run), scenario_(run.scenario), policies_(policies), progress_(progress),
+          budget_(static_cast<double>(availableMemoryBytes())) {
+        if (!scenario_.order && !scenario_.tolerance)
+            scenario_.tolerance = fmm::defaultTolerance;
+        budget_.take(static_cast<double>(run.particles.size() * fmmBytesPerParticle(run.simulated())),
+                     "these particles", "use fewer of them");
+    }
+
+    void simulated() {
+        const std::vector<Seat> seats = policies_.pinning(scenario_).seats(setting());
+        FmmPlan fmm = plan(seats, sort(serialFor), serialFor);
+        run_.pages = plannedPages(run_.machine, fmm.graph.tasks, fmm.plan);
+        run_.setupSeconds = secondsSinceStart();
+        progress_("simulating", 0.3);
+        const auto once = [&](std::uint64_t seed) {
+            return simulate(run_.machine, scenario_, fmm.graph.tasks, fmm.plan, seed);
+        };
+        Trace trace = repeatAfter(once(scenario_.seed), run_, once, progress_);
+        keep(std::move(fmm), std::move(trace));
+    }
+
+    void native() {
+        Team team(run_.machine, policies_.pinning(scenario_).seats(setting()), run_.warnings);
+        const ParallelFor parallelFor = team.parallelFor();
+        std::optional<fmm::Settings> settings = sort(parallelFor);
+        units_ = fmm::unitsFor(run_.particles, order_.size);
+        while (settings)
+            settings = attempt(team, *settings, parallelFor);
+    }
+
+private:
+    Setting setting() const { return {run_.machine, scenario_}; }
+
+    double secondsSinceStart() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+    fmm::Settings sort(const ParallelFor& parallelFor) {
+        progress_("building the tree", 0.1);
+        run_.result.totalCharge = std::accumulate(run_.particles.q.begin(), run_.particles.q.end(), 0.0);
+        order_ = fmm::sortByMorton(run_.particles, parallelFor);
+        if (order_.coincidentPairs > 0)
+            run_.warnings.push_back(fmt::format("{} {} of particles at zero distance skipped", order_.coincidentPairs,
+                                                order_.coincidentPairs == 1 ? "pair" : "pairs"));
+        const fmm::Settings settings = fmm::firstSettings(scenario_, order_.crowded);
+        if (!scenario_.depth)
+            scenario_.leafSize = settings.leafSize;
+        return settings;
+    }
+
+    FmmPlan plan(const std::vector<Seat>& seats, const fmm::Settings& settings, const ParallelFor& parallelFor) const {
+        return planFmm(setting(), policies_, seats, order_, settings, budget_, parallelFor);
+    }
+
+    /// Returns what to try next, or nothing once the run is complete.
+    std::optional<fmm::Settings> attempt(Team& team, const fmm::Settings& settings, const ParallelFor& parallelFor) {
+        FmmPlan fmm = plan(team.seats(), settings, parallelFor);
+        const fmm::Problem problem{run_.particles, units_, fmm.settings, fmm.tree, fmm.tiling, fmm.graph};
+        const auto kernel = fmm::coulombKernel(problem);
+        Warnings warnings;
+        Executor executor(team, run_.machine, fmm.graph.tasks, fmm.plan, *kernel, warnings);
+        progress_(fmt::format("running at order {}", settings.order), 0.2);
+        Trace first = executor.run(scenario_.seed);
+
+        progress_("checking the forces", 0.5);
+        Fields fields = kernel->fields(parallelFor);
+        const fmm::Totals totals = fmm::totalsOf(run_.particles, fields, units_, parallelFor);
+        const double error = fmm::sampleForceError(problem, fields, totals, parallelFor);
+        if (scenario_.tolerance && !fmm::isWithinTolerance(error, *scenario_.tolerance))
+            if (const auto tighter = fmm::tighten(settings, error, *scenario_.tolerance))
+                return tighter;
+        keepResults(std::move(fields), totals, error);
+        run_.setupSeconds = secondsSinceStart() - static_cast<double>(first.duration) / 1e9;
+
+        Trace trace =
+            repeatAfter(std::move(first), run_, [&](std::uint64_t seed) { return executor.run(seed); }, progress_);
+        run_.pages = executor.pages();
+        run_.warnings.insert(run_.warnings.end(), warnings.begin(), warnings.end());
+        keep(std::move(fmm), std::move(trace));
+        return std::nullopt;
+    }
+
+    void keepResults(Fields fields, const fmm::Totals& totals, double error) {
+        if (!std::isfinite(totals.energy) || !std::isfinite(totals.rmsForce))
+            throw InputError("the energy or the forces are beyond the range of double precision",
+                             "use other units, or move apart the particles that almost coincide");
+        if (scenario_.tolerance && error > *scenario_.tolerance)
+            run_.warnings.push_back(fmt::format(
+                "the forces cancel so nearly that two direct sums differ by {:.1e}, which is above the tolerance",
+                error));
+        run_.fields = std::move(fields);
+        run_.result.energy = totals.energy;
+        run_.result.rmsForce = totals.rmsForce;
+        run_.result.forceError = error;
+    }
+
+    void keep(FmmPlan fmm, Trace trace) {
+        scenario_.tile = fmm.tile;
+        FmmResult& result = run_.result;
+        result.order = fmm.settings.order;
+        result.ws = fmm.settings.ws;
+        result.farPairs = fmm.farPairs.all;
+        result.farPairsCut = fmm.farPairs.cut;
+        result.nearPairs = fmm.nearPairs.all;
+        result.nearPairsCut = fmm.nearPairs.cut;
+        if (fmm.settings == fmm::directSum)
+            run_.warnings.emplace_back("no multipole order met the tolerance, so all pairs were summed directly");
+        run_.tree = std::move(fmm.tree.octree);
+        run_.boxOwner = std::move(fmm.boxOwner);
+        run_.steps.push_back({std::move(fmm.graph.tasks), std::move(fmm.plan), std::move(trace)});
+    }
+
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    Run& run_;
+    Scenario& scenario_;
+    const Policies& policies_;
+    const Progress& progress_;
+    MemoryBudget budget_;
+    fmm::MortonOrder order_;
+    fmm::Units units_;
+};
+
+} // namespace
+
+void runFmm(Run& run, const Policies& policies, const Progress& progress) {
+    FmmExperiment experiment(run, policies, progress);
+    if (run.simulated())
+        experiment.simulated();
+    else
+        experiment.native();
+}
+
+std::size_t fmmBytesPerParticle(bool simulated) {
+    constexpr std::size_t sorting = sizeof(fmm::KeyedParticle) + sizeof(std::uint32_t);
+    constexpr std::size_t blocksAndResults = (fmm::columnCount<double> + 2 * fmm::fieldColumnCount) * sizeof(double);
+    return sorting + (simulated ? 0 : blocksAndResults);
+}
+
+} // namespace nearfar

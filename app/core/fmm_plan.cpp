@@ -1,0 +1,33 @@
+#include "app/core/fmm_plan.hpp"
+
+#include "engine/fmm/tuning.hpp"
+
+namespace nearfar {
+
+FmmPlan planFmm(const Setting& setting, const Policies& policies, const std::vector<Seat>& seats,
+                const fmm::MortonOrder& order, const fmm::Settings& settings, MemoryBudget budget,
+                const ParallelFor& parallelFor) {
+    const Scenario& scenario = setting.scenario;
+    FmmPlan fmm{.settings = settings, .tree = fmm::buildTree(order, settings, budget, parallelFor)};
+    const Octree& octree = fmm.tree.octree;
+    fmm.boxOwner = policies.partition(scenario).boxOwners(setting, seats, octree);
+    fmm.tile = scenario.tile.value_or(fmm::defaultTile(octree.boxes.size(), *scenario.threads));
+    fmm.tiling = fmm::cutIntoTiles(octree, fmm.boxOwner, fmm.tile);
+
+    const fmm::TileLinks links = fmm::linkTiles(fmm.tree, fmm.tiling, settings, budget, parallelFor);
+    std::vector<int> nodeOfWorker(seats.size());
+    std::ranges::transform(seats, nodeOfWorker.begin(), &Seat::node);
+    fmm.farPairs = fmm::countPairs(links.far, fmm.tiling, nodeOfWorker);
+    fmm.nearPairs = fmm::countPairs(links.near, fmm.tiling, nodeOfWorker);
+    fmm.graph = fmm::buildGraph(octree, fmm.tiling, links, settings, choose(fmm::m2lDesigns, "m2l", scenario.m2l).tasks,
+                                budget);
+
+    fmm.plan = {.seats = seats,
+                .victims = policies.stealing(scenario).victims(setting, seats),
+                .taskOwner = fmm.graph.taskOwner,
+                .blockOwner = fmm.graph.blockOwner};
+    policies.placement(scenario).place(setting, fmm.graph.tasks, fmm.plan);
+    return fmm;
+}
+
+} // namespace nearfar

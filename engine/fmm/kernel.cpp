@@ -1,0 +1,187 @@
+#include "engine/fmm/kernel.hpp"
+
+#include "engine/fmm/far_orders.hpp"
+#include "engine/fmm/tile_store.hpp"
+#include "engine/model/limits.hpp"
+
+namespace nearfar::fmm {
+namespace {
+
+/// One worker's way through tiles: it finds each box's partners and hands them to the operators.
+template <class Real>
+class alignas(blockAlignment) Traversal {
+public:
+    Traversal(const Problem& problem, const TileStore<Real>& store, const FarOrders& farOrders,
+              std::unique_ptr<Operators<Real>> operators)
+        : tree_(problem.tree), boxes_(tree_.octree.boxes), order_(problem.settings.order), store_(store),
+          farOrders_(farOrders), operators_(std::move(operators)) {
+        constexpr std::size_t usualPartners = 256;
+        shifts_.reserve(usualPartners);
+        sorted_.reserve(usualPartners);
+        sources_.reserve(usualPartners);
+    }
+
+    void p2m(BoxRange tile) {
+        for (BoxId id = tile.begin; id < tile.end; ++id)
+            if (boxes_[id].isLeaf())
+                operators_->p2m(store_.particles(id), store_.frameOf(boxes_[id]), store_.multipoles(id));
+    }
+
+    void m2m(BoxRange tile) {
+        for (BoxId id = tile.begin; id < tile.end; ++id) {
+            if (boxes_[id].isLeaf())
+                continue;
+            shifts_.clear();
+            for (BoxId child = boxes_[id].firstChild; shifts_.size() < boxes_[id].childCount; ++child)
+                shifts_.push_back(betweenLevels(store_.multipoles(child), boxes_[child], -1));
+            operators_->m2m(shifts_, store_.multipoles(id));
+        }
+    }
+
+    void m2l(BoxRange tile, BoxRange sources) {
+        for (BoxId id = tile.begin; id < tile.end; ++id) {
+            shifts_.clear();
+            tree_.forEachFar(id, sources, [&](BoxId source, const Offset& offset) {
+                shifts_.push_back({store_.multipoles(source), static_cast<float>(offset[0]),
+                                   static_cast<float>(offset[1]), static_cast<float>(offset[2]), farOrders_(offset)});
+            });
+            if (!shifts_.empty())
+                operators_->m2l(byFallingOrder(), store_.locals(id));
+        }
+    }
+
+    void l2l(BoxRange tile) {
+        shifts_.clear();
+        for (BoxId id = tile.begin; id < tile.end; ++id)
+            shifts_.push_back(betweenLevels(store_.locals(boxes_[id].parent), boxes_[id], 1));
+        operators_->l2l(shifts_, store_.locals(tile.begin));
+    }
+
+    void l2p(BoxRange tile) {
+        for (BoxId id = tile.begin; id < tile.end; ++id)
+            if (boxes_[id].isLeaf())
+                operators_->l2p(store_.locals(id), store_.particles(id), store_.frameOf(boxes_[id]), store_.fields(id));
+    }
+
+    void p2p(BoxRange tile) {
+        for (BoxId id = tile.begin; id < tile.end; ++id) {
+            if (!boxes_[id].isLeaf())
+                continue;
+            const LeafParticles<Real> targets = store_.particles(id);
+            sources_.clear();
+            tree_.forEachNear(id, [&](BoxId source) {
+                if (source != id || !isPile(targets))
+                    sources_.push_back(store_.particles(source));
+            });
+            operators_->p2p(sources_, targets, store_.fields(id));
+        }
+    }
+
+private:
+    /// From the parent to the child, or with a `sense` of -1 the other way.
+    Shift<Real> betweenLevels(const Real* source, const Box& child, float sense) const {
+        const auto along = [&](int axis) { return sense * (child.cell[axis] % 2 == 0 ? -0.25F : 0.25F); };
+        return {source, along(0), along(1), along(2), order_};
+    }
+
+    std::span<const Shift<Real>> byFallingOrder() {
+        std::array<std::uint32_t, limits::order + 2> place{};
+        for (const Shift<Real>& shift : shifts_)
+            ++place[order_ - shift.order + 1];
+        for (int rank = 1; rank <= order_; ++rank)
+            place[rank] += place[rank - 1];
+        sorted_.resize(shifts_.size());
+        for (const Shift<Real>& shift : shifts_)
+            sorted_[place[order_ - shift.order]++] = shift;
+        return sorted_;
+    }
+
+    /// Particles at one place do nothing to each other, and no tree can thin them out.
+    static bool isPile(LeafParticles<Real> leaf) {
+        for (std::size_t column = 0; column < columnCount<Real>; ++column)
+            if (column != columnQ && !std::equal(leaf[column] + 1, leaf[column] + leaf.count, leaf[column]))
+                return false;
+        return true;
+    }
+
+    const Tree& tree_;
+    const std::vector<Box>& boxes_;
+    int order_;
+    const TileStore<Real>& store_;
+    const FarOrders& farOrders_;
+    std::unique_ptr<Operators<Real>> operators_;
+    std::vector<Shift<Real>> shifts_, sorted_;
+    std::vector<LeafParticles<Real>> sources_;
+};
+
+template <class Real>
+class TiledKernel final : public FieldKernel {
+public:
+    TiledKernel(const Problem& problem, OperatorsFactory<Real> operators)
+        : problem_(problem), operators_(std::move(operators)), farOrders_(problem.settings) {}
+
+    void attach(std::span<std::byte* const> blocks, std::size_t workers) override {
+        store_.emplace(problem_, blocks);
+        traversals_.reserve(workers);
+        while (traversals_.size() < workers)
+            traversals_.emplace_back(problem_, *store_, farOrders_, operators_());
+    }
+
+    void initialize(BlockId block) override { store_->initialize(block); }
+
+    void run(TaskId id, WorkerId worker, BlockLocks& locks) override {
+        const Task& task = problem_.graph.tasks.tasks[id];
+        const BoxRange tile{task.firstBox, task.firstBox + task.boxCount};
+        Traversal<Real>& traversal = traversals_[worker];
+        switch (static_cast<Operator>(task.kind)) {
+        case Operator::p2m:
+            return traversal.p2m(tile);
+        case Operator::m2m:
+            return traversal.m2m(tile);
+        case Operator::m2l:
+            return m2l(traversal, tile, problem_.graph.tasks.accesses[id], locks);
+        case Operator::l2l:
+            return traversal.l2l(tile);
+        case Operator::l2p:
+            return traversal.l2p(tile);
+        case Operator::p2p:
+            return traversal.p2p(tile);
+        }
+    }
+
+    Fields fields(const ParallelFor& parallelFor) const override { return store_->collect(parallelFor); }
+
+private:
+    /// A task that accumulates names its one source first, and then its targets.
+    void m2l(Traversal<Real>& traversal, BoxRange tile, std::span<const Access> accesses, BlockLocks& locks) const {
+        if (accesses.back().use != Use::accumulate)
+            return traversal.m2l(tile, {});
+        for (const Access& target : accesses.subspan(1)) {
+            locks.lock(target.block);
+            traversal.m2l(boxesOf(target.block), boxesOf(accesses.front().block));
+            locks.unlock(target.block);
+        }
+    }
+
+    BoxRange boxesOf(BlockId block) const { return problem_.tiling.tiles[problem_.graph.contents[block].tile].boxes; }
+
+    Problem problem_;
+    OperatorsFactory<Real> operators_;
+    FarOrders farOrders_;
+    std::optional<TileStore<Real>> store_;
+    std::vector<Traversal<Real>> traversals_;
+};
+
+} // namespace
+
+std::unique_ptr<FieldKernel> coulombKernel(const Problem& problem) {
+    if (problem.settings.precision == Precision::single)
+        return std::make_unique<TiledKernel<float>>(problem, coulombOperators<float>(problem.settings.order));
+    return kernelWith(problem, coulombOperators<double>(problem.settings.order));
+}
+
+std::unique_ptr<FieldKernel> kernelWith(const Problem& problem, OperatorsFactory<double> operators) {
+    return std::make_unique<TiledKernel<double>>(problem, std::move(operators));
+}
+
+} // namespace nearfar::fmm

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/model/octree.hpp"
+#include "engine/model/parallel_for.hpp"
+#include "engine/model/particles.hpp"
+
+#include <memory>
+#include <span>
+
+namespace nearfar::fmm {
+
+struct KeyedParticle {
+    std::uint64_t key; ///< Three bits a level, the root's children highest; in each, x is the lowest bit.
+    std::uint32_t index;
+};
+
+/// The particles along the Morton curve of the deepest level. Every tree over them is cut from this.
+struct MortonOrder {
+    Point corner{};
+    double size = 1;
+    std::size_t count = 0;
+    std::unique_ptr<KeyedParticle[]> storage; ///< Not a vector, which one thread would have to zero.
+
+    std::uint64_t coincidentPairs = 0; ///< Unordered pairs at zero distance.
+    bool crowded = false;              ///< Whether particles at different places share a cell of the deepest level.
+
+    std::span<const KeyedParticle> particles() const { return {storage.get(), count}; }
+};
+
+MortonOrder sortByMorton(const Particles& particles, const ParallelFor& parallelFor);
+
+} // namespace nearfar::fmm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/fmm/graph.hpp"
+#include "engine/fmm/units.hpp"
+
+namespace nearfar::fmm {
+
+/// What a kernel works from. All of it must outlive the kernel.
+struct Problem {
+    const Particles& particles;
+    const Units& units;
+    const Settings& settings;
+    const Tree& tree;
+    const Tiling& tiling;
+    const Graph& graph;
+};
+
+} // namespace nearfar::fmm

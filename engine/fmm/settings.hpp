@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace nearfar::fmm {
+
+enum class Precision : std::uint8_t { single, full };
+
+/// All that the results depend on, beside the particles.
+struct Settings {
+    std::optional<int> depth; ///< Of a uniform tree. Without it the tree is adaptive.
+    int leafSize = 0;         ///< The most particles in a leaf of an adaptive tree.
+    int ws = 1;
+    int order = 0;
+    bool graded = false; ///< Whether more distant partners are translated at a lower order.
+    Precision precision = Precision::full;
+
+    /// The order of M2L between boxes whose centres are √squaredDistance sides apart.
+    int orderAt(std::int64_t squaredDistance) const;
+
+    int coefficients() const { return (order + 1) * (order + 1); }
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace nearfar::fmm

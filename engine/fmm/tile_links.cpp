@@ -1,0 +1,122 @@
+#include "engine/fmm/tile_links.hpp"
+
+#include "engine/fmm/chunks.hpp"
+#include "engine/fmm/costs.hpp"
+#include "engine/fmm/far_orders.hpp"
+
+#include <utility>
+
+namespace nearfar::fmm {
+namespace {
+
+/// Sums one target tile's pairs by source tile.
+class LinkSums {
+public:
+    explicit LinkSums(std::size_t tiles) : slotOf_(tiles) {}
+
+    void add(TileId source, double flops, std::uint64_t pairs) {
+        if (slotOf_[source] == 0) {
+            sums_.push_back({source});
+            slotOf_[source] = static_cast<std::uint32_t>(sums_.size());
+        }
+        Sum& sum = sums_[slotOf_[source] - 1];
+        sum.flops += flops;
+        sum.pairs += pairs;
+    }
+
+    void moveTo(Rows<Link>& rows) {
+        std::ranges::sort(sums_, {}, &Sum::source);
+        for (const Sum& sum : sums_) {
+            rows.values.push_back({sum.source, static_cast<float>(sum.flops), sum.pairs});
+            slotOf_[sum.source] = 0;
+        }
+        rows.endRow();
+        sums_.clear();
+    }
+
+private:
+    struct Sum {
+        TileId source = 0;
+        double flops = 0;
+        std::uint64_t pairs = 0;
+    };
+    std::vector<std::uint32_t> slotOf_; ///< One more than the index into sums_; 0 for none.
+    std::vector<Sum> sums_;
+};
+
+/// A tile's partners are children of its parents' neighbours, so it has at most a link for each tile that these span.
+double mostLinks(const Tree& tree, const Tiling& tiling) {
+    const std::vector<Box>& boxes = tree.octree.boxes;
+    double most = 0;
+    std::vector<TileId> lastCountedFor(tiling.tiles.size(), noBox);
+    for (TileId target = 0; target < tiling.tiles.size(); ++target) {
+        const BoxRange range = tiling.tiles[target].boxes;
+        for (BoxId id = std::max<BoxId>(range.begin, 1); id < range.end; ++id) {
+            if (id > range.begin && boxes[id].parent == boxes[id - 1].parent)
+                continue;
+            for (const BoxId uncle : tree.neighbours[boxes[id].parent]) {
+                if (boxes[uncle].isLeaf())
+                    continue;
+                const TileId last = tiling.tileOf[boxes[uncle].firstChild + boxes[uncle].childCount - 1];
+                for (TileId source = tiling.tileOf[boxes[uncle].firstChild]; source <= last; ++source)
+                    most += std::exchange(lastCountedFor[source], target) != target ? 1 : 0;
+            }
+        }
+    }
+    return most;
+}
+
+} // namespace
+
+TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& settings, MemoryBudget& budget,
+                    const ParallelFor& parallelFor) {
+    // Each link is held twice while the chunks are joined, and becomes an access and an edge of the graph.
+    constexpr double bytesPerLink = 2 * sizeof(Link) + 24;
+    budget.take(bytesPerLink * mostLinks(tree, tiling), "this task graph", "use larger tiles or a smaller depth or ws");
+
+    const std::vector<Box>& boxes = tree.octree.boxes;
+    const Costs costs(settings);
+    const FarOrders orderOf(settings);
+    std::vector<double> flopsAtOrder(settings.order + 1);
+    for (int order = 0; order <= settings.order; ++order)
+        flopsAtOrder[order] = costs.m2l(order);
+
+    const auto linksOf = [&](std::size_t begin, std::size_t end) {
+        TileLinks links;
+        LinkSums far(tiling.tiles.size()), near(tiling.tiles.size());
+        for (const Tile& tile : std::span(tiling.tiles).subspan(begin, end - begin)) {
+            for (BoxId id = tile.boxes.begin; id < tile.boxes.end; ++id) {
+                tree.forEachFar(id, {}, [&](BoxId source, const Offset& offset) {
+                    far.add(tiling.tileOf[source], flopsAtOrder[orderOf(offset)], 1);
+                });
+                if (boxes[id].isLeaf())
+                    tree.forEachNear(id, [&](BoxId source) {
+                        near.add(tiling.tileOf[source], costs.p2p(boxes[id].particleCount, boxes[source].particleCount),
+                                 source == id ? 0 : 1);
+                    });
+            }
+            far.moveTo(links.far);
+            near.moveTo(links.near);
+        }
+        return links;
+    };
+    TileLinks all;
+    for (const TileLinks& links : Chunks(tiling.tiles.size(), 4).map(parallelFor, linksOf)) {
+        append(all.far, links.far);
+        append(all.near, links.near);
+    }
+    return all;
+}
+
+PairCount countPairs(const Rows<Link>& links, const Tiling& tiling, std::span<const int> nodeOfWorker) {
+    const auto nodeOf = [&](TileId tile) { return nodeOfWorker[tiling.tiles[tile].owner]; };
+    PairCount count;
+    for (TileId target = 0; target < links.size(); ++target)
+        for (const Link& link : links[target]) {
+            count.all += link.pairs;
+            count.cut += nodeOf(link.source) != nodeOf(target) ? link.pairs : 0;
+        }
+    return count;
+}
+
+} // namespace nearfar::fmm

@@ -1,0 +1,100 @@
+#include "engine/fmm/tuning.hpp"
+
+#include "engine/model/limits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace nearfar::fmm {
+namespace {
+
+struct Tuning {
+    double tolerance;
+    int order;
+    int leafSize;
+    Precision precision;
+};
+
+// From `bench_fmm tune`: the order that meets the tolerance at the first try on its inputs, and the fastest leaf size.
+constexpr std::array tunings{
+    Tuning{1e-2, 3, 96, Precision::single},   Tuning{1e-3, 5, 96, Precision::single},
+    Tuning{1e-4, 7, 128, Precision::single},  Tuning{1e-5, 10, 160, Precision::single},
+    Tuning{1e-6, 14, 192, Precision::single}, Tuning{1e-7, 18, 256, Precision::full},
+    Tuning{1e-8, 22, 384, Precision::full},   Tuning{1e-9, 27, 512, Precision::full},
+    Tuning{1e-10, 32, 640, Precision::full},
+};
+
+constexpr int highestSingleOrder = 16;
+constexpr int mostBoxesInTile = 64;
+
+/// The share of the tolerance that a sampled error may reach.
+constexpr double sampleMargin = 0.6;
+
+/// Each order divides the error by about this, with `ws` boxes between partners.
+double gainPerOrder(int ws) {
+    return (ws + 1) / 1.25;
+}
+
+int equivalentOrder(int order, int fromWs, int toWs) {
+    return static_cast<int>(std::ceil(order * std::log(gainPerOrder(fromWs)) / std::log(gainPerOrder(toWs)) - 1e-9));
+}
+
+template <class Suffices>
+const Tuning& firstTuning(const Suffices& suffices) {
+    return *std::find_if(tunings.begin(), tunings.end() - 1, suffices);
+}
+
+} // namespace
+
+Settings firstSettings(const Scenario& scenario, bool crowded) {
+    Settings settings{.depth = scenario.depth, .ws = scenario.ws};
+    if (scenario.order) {
+        settings.order = *scenario.order;
+        settings.leafSize = firstTuning([&](const Tuning& row) { return row.order >= settings.order; }).leafSize;
+    } else {
+        const double tolerance = scenario.tolerance.value_or(defaultTolerance);
+        const Tuning& tuning = firstTuning([&](const Tuning& row) { return row.tolerance <= tolerance; });
+        settings.order = std::max(equivalentOrder(tuning.order, 1, settings.ws), 2);
+        settings.graded = true;
+        settings.leafSize = tuning.leafSize;
+        settings.precision = crowded ? Precision::full : tuning.precision;
+    }
+    settings.leafSize = scenario.leafSize.value_or(settings.leafSize);
+    return settings;
+}
+
+bool isWithinTolerance(double sampledError, double tolerance) {
+    return sampledError <= sampleMargin * tolerance;
+}
+
+std::optional<Settings> tighten(const Settings& settings, double error, double tolerance) {
+    if (settings == directSum)
+        return std::nullopt;
+    Settings next = settings;
+    if (!std::isfinite(error)) {
+        next.precision = Precision::full;
+        return next == settings ? directSum : next;
+    }
+    // Aiming lower than needed makes a third try rare.
+    const double excess = error / (0.5 * sampleMargin * tolerance);
+    next.order += std::max(1, static_cast<int>(std::ceil(std::log(excess) / std::log(gainPerOrder(next.ws)))));
+    if (next.order > highestSingleOrder || tolerance < 1e-5)
+        next.precision = Precision::full;
+    if (next.order <= limits::order)
+        return next;
+    if (next.ws > 1)
+        return directSum;
+    next.ws = 2;
+    next.order = std::min(equivalentOrder(next.order, 1, 2), limits::order);
+    return next;
+}
+
+int defaultTile(std::size_t boxes, int threads) {
+    constexpr std::size_t tilesPerThread = 16; // Enough for stealing to even out the load.
+    return static_cast<int>(
+        std::bit_floor(std::clamp<std::size_t>(boxes / (tilesPerThread * threads), 1, mostBoxesInTile)));
+}
+
+} // namespace nearfar::fmm

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/fmm/settings.hpp"
+#include "engine/model/scenario.hpp"
+
+namespace nearfar::fmm {
+
+inline constexpr double defaultTolerance = 1e-6;
+
+/// No two of its boxes are far apart, and there are enough of them to share among threads.
+inline constexpr Settings directSum{.depth = 2, .ws = 3};
+
+/// The first try. It comes from a fixed table, so native and simulated runs build the same tree.
+/// `crowded` is MortonOrder::crowded.
+Settings firstSettings(const Scenario& scenario, bool crowded);
+
+/// Whether a sampled error is far enough below the tolerance that the error over all particles is below it too.
+bool isWithinTolerance(double sampledError, double tolerance);
+
+/// What to try after `settings` gave `error`: a higher order, then a larger ws, then the direct sum; then nothing.
+std::optional<Settings> tighten(const Settings& settings, double error, double tolerance);
+
+/// Boxes for each task. Results do not depend on it, so it may depend on the threads.
+int defaultTile(std::size_t boxes, int threads);
+
+} // namespace nearfar::fmm
