@@ -93,7 +93,8 @@ Wide shiftWeight(int m, int low, int high) {
 
 template <class Real>
 HarmonicTables<Real>::HarmonicTables(int highestOrder)
-    : order(highestOrder), m2m(alongZ<Real>(order, shiftWeight)),
+    : order(highestOrder),
+      m2m(alongZ<Real>(order, [](int m, int from, int to) { return sign(from + to) * shiftWeight(m, from, to); })),
       m2l(alongZ<Real>(
           order,
           [](int m, int from, int to) { return sign(to + m) * factorial(from + to) / (norm(from, m) * norm(to, m)); })),
