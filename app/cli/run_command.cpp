@@ -55,7 +55,7 @@ bool isSameFile(const std::string& one, const std::string& other) {
 
 /// Finds before the run what would make it a waste, or would destroy one of its own files.
 void checkOutputs(const Arguments& arguments, const Scenario& scenario) {
-    if (arguments.has("--results") && (scenario.mode.empty() ? scenario.machine != "host" : scenario.mode != "native"))
+    if (arguments.has("--results") && isSimulated(scenario))
         throw InputError("--results needs a native run, because a simulated one computes no potentials",
                          "leave it out, or give --machine host --mode native");
     if (arguments.value("--save") == standardStream && arguments.value("--results") == standardStream)
@@ -82,7 +82,7 @@ Run perform(Request request, const Policies& policies, const Progress& progress)
     if (!request.inputBytes && !request.particles && !request.machine)
         return runExperiment(scenario, policies, progress);
 
-    checkScenario(scenario);
+    checkNames(scenario, policies);
     Warnings warnings;
     if (!request.machine)
         request.machine = loadMachine(scenario, warnings);

@@ -28,7 +28,18 @@ constexpr std::array modes{
     Choice{"simulated", "Predict the run on a model of the machine, without arithmetic"},
 };
 
-/// Finds a wrong name before any long work does.
+void resolveMachineSettings(Run& run) {
+    Scenario& scenario = run.scenario;
+    scenario.mode = isSimulated(scenario) ? "simulated" : "native";
+    if (!scenario.threads)
+        scenario.threads = std::min(static_cast<int>(run.machine.cores.size()), limits::threads);
+    if (static_cast<std::size_t>(*scenario.threads) > run.machine.pus.size())
+        run.warnings.push_back(fmt::format("{} threads share {} hardware threads, so they will take turns",
+                                           *scenario.threads, run.machine.pus.size()));
+}
+
+} // namespace
+
 void checkNames(const Scenario& scenario, const Policies& policies) {
     checkScenario(scenario);
     choose(workloads, "workload", scenario.workload);
@@ -44,27 +55,20 @@ void checkNames(const Scenario& scenario, const Policies& policies) {
     policies.placement(scenario);
 }
 
-void resolveMachineSettings(Run& run) {
-    Scenario& scenario = run.scenario;
-    if (scenario.mode.empty())
-        scenario.mode = scenario.machine == "host" ? "native" : "simulated";
-    if (!scenario.threads)
-        scenario.threads = std::min(static_cast<int>(run.machine.cores.size()), limits::threads);
-    if (static_cast<std::size_t>(*scenario.threads) > run.machine.pus.size())
-        run.warnings.push_back(fmt::format("{} threads share {} hardware threads, so they will take turns",
-                                           *scenario.threads, run.machine.pus.size()));
+bool isSimulated(const Scenario& scenario) {
+    return scenario.mode.empty() ? scenario.machine != "host" : scenario.mode == "simulated";
 }
-
-} // namespace
 
 Particles loadParticles(const Scenario& scenario, Warnings& warnings) {
     if (!scenario.input.empty())
         return readParticles(scenario, warnings);
     checkScenario(scenario);
-    const bool simulated = scenario.mode == "simulated" || (scenario.mode.empty() && scenario.machine != "host");
-    requireMemory(scenario.count * (4 * sizeof(double) + fmmBytesPerParticle(simulated)),
+    requireMemory(scenario.count * (4 * sizeof(double) + fmmBytesPerParticle(isSimulated(scenario))),
                   fmt::format("a run with {} particles", scenario.count));
-    return generateParticles(scenario.generate, scenario.count, scenario.seed);
+    Particles particles = generateParticles(scenario.generate, scenario.count, scenario.seed);
+    if (scenario.charge)
+        particles.q.assign(particles.size(), *scenario.charge);
+    return particles;
 }
 
 Run runExperiment(const Scenario& scenario, const Policies& policies, const Progress& progress) {
@@ -91,6 +95,7 @@ Run runExperiment(const Scenario& scenario, Particles particles, Machine machine
 std::vector<Choice> optionChoices(std::string_view option, const Policies& policies) {
     const std::map<std::string_view, std::vector<Choice>> choices{
         {"workload", choicesOf(workloads)},
+        {"format", formatChoices()},
         {"generate", generatorChoices()},
         {"m2l", choicesOf(fmm::m2lDesigns)},
         {"machine", machineChoices()},

@@ -17,6 +17,12 @@ Run runExperiment(const Scenario& scenario, const Policies& policies, const Prog
 Run runExperiment(const Scenario& scenario, Particles particles, Machine machine, const Policies& policies,
                   const Progress& progress = {});
 
+/// Finds a wrong name before any long work does.
+void checkNames(const Scenario& scenario, const Policies& policies);
+
+/// Whether running the scenario would simulate it.
+bool isSimulated(const Scenario& scenario);
+
 /// Reads or generates the scenario's particles.
 Particles loadParticles(const Scenario& scenario, Warnings& warnings);
 

@@ -11,6 +11,7 @@
 #include <charconv>
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace nearfar {
 namespace {
@@ -88,6 +89,35 @@ auto particlesKey(const Scenario& s) {
     return std::tuple(s.input, s.format, s.charge, s.generate, s.count, s.input.empty() ? s.seed : 0);
 }
 
+using Machines = std::map<decltype(machineKey({})), Loaded<Machine>>;
+
+/// A placement's argument, such as the nodes in "bind:2", is checked only when a plan is made.
+void tryPlacement(const std::string& placement, const Machine& machine, const Policies& policies) {
+    runExperiment({.mode = "simulated", .threads = 1, .placement = placement}, {}, machine, policies);
+}
+
+Machines checkAndLoadMachines(const Sweep& sweep, const Policies& policies) {
+    for (const auto& [key, values] : sweep.axes())
+        for (const std::string& value : values) {
+            checkName({key, value}, policies);
+            if (key == "input")
+                checkReadable(value);
+        }
+    Machines machines;
+    std::set<std::pair<const Machine*, std::string>> placed;
+    for (std::size_t index = 0; index < sweep.size(); ++index) {
+        const Scenario scenario = sweep[index];
+        checkNames(scenario, policies);
+        const auto [entry, isNew] = machines.try_emplace(machineKey(scenario));
+        auto& [machine, warnings] = entry->second;
+        if (isNew)
+            machine = loadMachine(scenario, warnings);
+        if (placed.emplace(&machine, scenario.placement).second)
+            tryPlacement(scenario.placement, machine, policies);
+    }
+    return machines;
+}
+
 } // namespace
 
 std::vector<std::string> expandValues(std::string_view key, std::string_view text) {
@@ -131,19 +161,7 @@ Scenario Sweep::operator[](std::size_t index) const {
 
 void runSweep(const Sweep& sweep, const Policies& policies,
               const std::function<void(std::size_t index, const Run&)>& finished) {
-    for (const auto& [key, values] : sweep.axes())
-        for (const std::string& value : values) {
-            checkName({key, value}, policies);
-            if (key == "input")
-                checkReadable(value);
-        }
-    std::map<decltype(machineKey({})), Loaded<Machine>> machines;
-    for (std::size_t index = 0; index < sweep.size(); ++index) {
-        const Scenario scenario = sweep[index];
-        if (const auto [entry, isNew] = machines.try_emplace(machineKey(scenario)); isNew)
-            entry->second.value = loadMachine(scenario, entry->second.warnings);
-    }
-
+    const Machines machines = checkAndLoadMachines(sweep, policies);
     Loaded<Particles> particles;
     for (std::size_t index = 0; index < sweep.size(); ++index) {
         const Scenario scenario = sweep[index];
