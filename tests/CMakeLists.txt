@@ -5,6 +5,10 @@ nearfar_library(test_support support PUBLIC Catch2::Catch2 nearfar_model)
 add_library(nearfar_test_main STATIC support/main.cpp)
 target_link_libraries(nearfar_test_main PUBLIC nearfar_test_support)
 
+if(NEARFAR_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
 # Tests spend their time in the code under test, and compile three times as fast without optimization.
 add_compile_options(-O0)
 target_compile_options(nearfar_test_main PRIVATE -O0)

@@ -10,15 +10,19 @@ Command runCommand();
 Command sweepCommand();
 Command showCommand();
 Command machineCommand();
+Command calibrateCommand();
+Command reproduceCommand();
 Command listCommand();
 
 inline std::vector<Command> commands() {
     return {
-        runCommand(),     //
-        sweepCommand(),   //
-        showCommand(),    //
-        machineCommand(), //
-        listCommand(),    //
+        runCommand(),       //
+        sweepCommand(),     //
+        showCommand(),      //
+        machineCommand(),   //
+        calibrateCommand(), //
+        reproduceCommand(), //
+        listCommand(),      //
     };
 }
 

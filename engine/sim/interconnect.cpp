@@ -6,8 +6,12 @@ Interconnect::Interconnect(const Machine& machine)
     : costs_(machine.costs), controllers_(machine.nodes.size()), links_(machine.nodes.size() * machine.nodes.size()) {
     for (const Machine::Core& core : machine.cores)
         places_.push_back({core.node, core.sharedCache});
-    for (const std::vector<double>& toEachNode : costs_.bandwidthGBs)
-        controllerGBs_.push_back(std::ranges::max(toEachNode));
+    // A controller gives what its best reader gets. A node without cores reads nothing, whatever its column says.
+    controllerGBs_.resize(machine.nodes.size());
+    for (std::size_t home = 0; home < machine.nodes.size(); ++home)
+        for (std::size_t reader = 0; reader < machine.nodes.size(); ++reader)
+            if (!machine.nodes[reader].cores.empty())
+                controllerGBs_[home] = std::max(controllerGBs_[home], costs_.bandwidthGBs[home][reader]);
 }
 
 double Interconnect::fromSharedCache(int core, double bytes) const {

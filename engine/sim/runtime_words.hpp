@@ -38,7 +38,7 @@ public:
 
     /// Leaves out the time for which the lock is held.
     double lockBlock(BlockId block, int core, double now, double holdNs) {
-        return interconnect_.update(blockLocks_[block], core, now, holdNs) - holdNs;
+        return std::max(0.0, interconnect_.update(blockLocks_[block], core, now, holdNs) - holdNs);
     }
 
 private:

@@ -16,7 +16,7 @@ namespace {
 
 /// What a worker does at its next event. Each use of a block or a shared word is an event of its own,
 /// so that workers meet at locks and links in the order of their clocks.
-enum class Next : std::uint8_t { wake, seek, work, stopComputing, count, release };
+enum class Next : std::uint8_t { wake, seek, work, compute, stopComputing, count, release };
 
 struct Worker {
     double clock = 0;
@@ -24,8 +24,8 @@ struct Worker {
     TaskId task = 0;
     std::span<const Access> accesses;   ///< Those that the task has yet to make.
     std::span<const TaskId> successors; ///< Those that it has yet to count down.
-    double shareNs = 0;                 ///< The arithmetic before each accumulation, or else all of it.
-    bool owesShare = false;
+    double shareNs = 0;                 ///< The arithmetic under each block's lock, or else all of it.
+    bool computed = false;
     WorkerId wokenFor = noWorker; ///< The owner of the queue in which it noticed a task.
     std::uint32_t queued = 0;     ///< Tasks in its own queues.
 };
@@ -78,6 +78,8 @@ private:
             return processors_.enter(id, now_) ? seek(id) : agenda_.clear(id);
         case Next::seek:
             return seek(id);
+        case Next::compute:
+            return compute(id);
         case Next::stopComputing:
             changeComputing(id, -1);
             return work(id);
@@ -156,40 +158,41 @@ private:
             std::max<std::ptrdiff_t>(1, std::ranges::count(worker.accesses, Use::accumulate, &Access::use));
         worker.shareNs = graph_.tasks[task].flops * work_.nsPerFlop[graph_.tasks[task].kind] /
                          machine_.cores[processors_.coreOf(id)].speed / static_cast<double>(shares);
-        worker.owesShare = true;
+        worker.computed = false;
     }
 
     void work(WorkerId id) {
         Worker& worker = workers_[id];
         while (!worker.accesses.empty()) {
             const Access access = worker.accesses.front();
-            if (access.use == Use::accumulate && worker.owesShare)
-                return compute(id);
             worker.accesses = worker.accesses.subspan(1);
+            const double ns = use(id, access);
             if (access.use == Use::accumulate)
-                worker.owesShare =
-                    std::ranges::find(worker.accesses, Use::accumulate, &Access::use) != worker.accesses.end();
-            if (const double ns = use(access, processors_.coreOf(id)); ns > 0)
+                return after(ns, id, Next::compute);
+            if (ns > 0)
                 return after(ns, id, Next::work);
         }
-        if (worker.owesShare)
+        if (!worker.computed)
             return compute(id);
         trace_.duration = trace_.records[worker.task].end = std::llround(now_);
         count(id);
     }
 
-    double use(Access access, int core) {
+    double use(WorkerId id, Access access) {
+        const int core = processors_.coreOf(id);
         const Stall stall = memory_.access(access, core, now_);
-        const double lockNs =
-            access.use == Use::accumulate ? words_.lockBlock(access.block, core, now_, stall.ns()) : 0;
         spent_.localMemory += stall.localNs;
         spent_.remoteMemory += stall.remoteNs;
+        if (access.use != Use::accumulate)
+            return stall.ns();
+        const double heldNs = stall.ns() + workers_[id].shareNs * slowdown(computing_[core] + 1);
+        const double lockNs = words_.lockBlock(access.block, core, now_, heldNs);
         spent_.scheduling += lockNs;
         return stall.ns() + lockNs;
     }
 
     void compute(WorkerId id) {
-        workers_[id].owesShare = false;
+        workers_[id].computed = true;
         changeComputing(id, +1);
         const double ns = workers_[id].shareNs * slowdown(computing_[processors_.coreOf(id)]);
         spent_.compute += ns;

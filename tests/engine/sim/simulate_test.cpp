@@ -148,7 +148,7 @@ TEST_CASE("tasks that accumulate into one block wait for its lock") {
     for (WorkerId worker = 0; worker < 3; ++worker)
         c.task(worker, 1000, {{sum, Use::accumulate}});
     // The first finds the lock in the shared cache and the block in memory. Each other takes both from a core.
-    CHECK(c.lengths() == Lengths{1000 + 20 + 100, 1120 + 40 + 40, 1200 + 40 + 40});
+    CHECK(c.lengths() == Lengths{20 + 100 + 1000, 1120 + 40 + 40 + 1000, 2200 + 40 + 40 + 1000});
 }
 
 TEST_CASE("a successor on another node starts after its counter, its queue and its record have moved") {

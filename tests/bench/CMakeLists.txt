@@ -1,0 +1,2 @@
+add_executable(bench_simulator simulator.cpp)
+target_link_libraries(bench_simulator PRIVATE nearfar_core nearfar_machine)
