@@ -50,4 +50,4 @@ nearfar_tests(core app/core nearfar_core nearfar_analysis nearfar_fmm nearfar_fo
 
 nearfar_tests(cli app/cli nearfar_formats nlohmann_json::nlohmann_json)
 add_dependencies(test_cli nearfar)
-target_compile_definitions(test_cli PRIVATE NEARFAR_BIN="$<TARGET_FILE_DIR:nearfar>")
+target_compile_definitions(test_cli PRIVATE NEARFAR_BIN="$<TARGET_FILE_DIR:nearfar>" NEARFAR_SOURCE="${PROJECT_SOURCE_DIR}")

@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 
 namespace nearfar::cli {
@@ -55,6 +56,12 @@ Arguments argumentsOf(const CLI::App& subcommand, const Command& command) {
     for (const Parameter& parameter : command.parameters)
         if (const CLI::Option& option = *subcommand.get_option(parameter.name); !option.empty())
             arguments.values[parameter.name] = option.results();
+    // CLI11 would take the next option for a forgotten value, and `--save --json` would write a file of that name.
+    for (const auto& [name, values] : arguments.values)
+        for (const Parameter& other : command.parameters)
+            if (other.name.starts_with('-') && std::ranges::count(values, other.name) > 0)
+                throw InputError(fmt::format("{} has no value", name),
+                                 fmt::format("give it one before {}", other.name));
     return arguments;
 }
 
@@ -63,7 +70,7 @@ void dispatch(int argc, char** argv, Console& console) {
     if (argc < 2)
         throw InputError("no command was given", "try `nearfar run`, or see `nearfar --help`");
     const std::string_view first = argv[1];
-    if (!first.starts_with('-'))
+    if (first != "--help" && first != "-h" && first != "--version")
         choose(table, "command", first);
 
     CLI::App parser("Shows what NUMA does to a parallel fast multipole method, measured here or simulated.", "nearfar");
@@ -79,7 +86,7 @@ void dispatch(int argc, char** argv, Console& console) {
     } catch (const CLI::CallForVersion& version) {
         return console.print(fmt::format("{}\n", version.what()));
     } catch (const CLI::ParseError& error) {
-        throw InputError(error.what(), first.starts_with('-') ? "see `nearfar --help`" : helpHint(first));
+        throw InputError(error.what(), helpHint(first));
     }
 
     const CLI::App& subcommand = *parser.get_subcommands().front();

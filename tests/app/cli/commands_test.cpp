@@ -96,8 +96,12 @@ TEST_CASE("options override a scenario file, whose input lies beside it") {
     CHECK(std::stod(first.at(5)) == Approx(2.0 / 9));
 }
 
-TEST_CASE("--charge applies to generated particles too") {
+TEST_CASE("--charge serves generated particles and a table without charges, and --format overrides the name") {
     const test::ScratchFolder folder;
+    folder.write("points.pqr", "0 0 0\n0 0 2\n");
+    CHECK(Json::parse(
+              outputOf(folder, "nearfar run --input points.pqr --format table --charge 3 --json"))["result"]["energy"]
+              .get<double>() == Approx(4.5));
     const Json json = Json::parse(outputOf(folder, "nearfar run --count 10 --charge -2 --json"));
     CHECK(json["result"]["total_charge"] == -20);
 }
@@ -117,6 +121,7 @@ TEST_CASE("bad input gives status 2 and its cause, and nothing else") {
              {"run s.toml", "s.toml, line 2: unknown stealing 'all'; choose one of prefer-local"},
              {"run --thread 2", "did you mean '--threads'?"},
              {"run --threads", "--threads"},
+             {"run --save --json", "--save has no value"},
              {"run s.toml extra", "unexpected argument 'extra'"},
              {"run --count 1e12", "20000000"},
              {"run --order 2 --tolerance 1e-3", "exclude each other"},
@@ -193,7 +198,7 @@ TEST_CASE("each row of a sweep is what run gives for its settings") {
     }
 }
 
-TEST_CASE("list names what the options take, and help names every setting") {
+TEST_CASE("list names what the options take, and help and manual name every setting") {
     const test::ScratchFolder folder;
     const Json json = Json::parse(outputOf(folder, "nearfar list --json"));
     CHECK(json["machines"][0] == "host");
@@ -202,8 +207,11 @@ TEST_CASE("list names what the options take, and help names every setting") {
     for (const char* key : {"pinning", "stealing", "placement", "partition", "m2l", "generate"})
         CHECK(json[key][0] == fieldText({}, key));
     const std::string help = outputOf(folder, "nearfar run --help");
-    for (const ScenarioField& field : scenarioFields())
+    const std::string manual = test::contentOf(NEARFAR_SOURCE "/docs/commands.md");
+    for (const ScenarioField& field : scenarioFields()) {
         CHECK_THAT(help, Contains("--" + std::string(field.key) + " "));
+        CHECK_THAT(manual, Contains("`--" + std::string(field.key)));
+    }
     CHECK_THAT(outputOf(folder, "nearfar --version"), Catch::StartsWith("nearfar "));
 }
 
