@@ -1,2 +1,5 @@
 add_executable(bench_simulator simulator.cpp)
 target_link_libraries(bench_simulator PRIVATE nearfar_core nearfar_machine)
+
+add_executable(bench_files files.cpp)
+target_link_libraries(bench_files PRIVATE nearfar_analysis nearfar_formats nearfar_test_support)

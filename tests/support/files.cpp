@@ -6,7 +6,6 @@
 #include <sstream>
 
 namespace nearfar::test {
-namespace {
 
 std::vector<std::string> split(const std::string& text, char separator) {
     std::vector<std::string> parts;
@@ -15,8 +14,6 @@ std::vector<std::string> split(const std::string& text, char separator) {
         parts.push_back(part);
     return parts;
 }
-
-} // namespace
 
 void skip(std::string_view reason) {
     std::cerr << "skipped: " << reason << '\n';

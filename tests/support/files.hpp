@@ -17,6 +17,8 @@ std::filesystem::path dataPath(std::string_view relative);
 /// The rows of the `expected.tsv` in a folder of the test data, by column name.
 std::vector<std::map<std::string, std::string>> expectedRows(std::string_view folder);
 
+std::vector<std::string> split(const std::string& text, char separator);
+
 std::string contentOf(const std::filesystem::path& file);
 
 /// A fresh folder that is removed with the object.

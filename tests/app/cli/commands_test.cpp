@@ -13,6 +13,7 @@ using Catch::Contains;
 using Json = nlohmann::json;
 using test::Outcome;
 using test::runScript;
+using test::split;
 
 constexpr std::string_view threeCharges = "0 0 0 1\n3 0 0 -2\n0 4 0 0.5\n";
 constexpr double theirEnergy = -2.0 / 3 + 1.0 / 8 - 1.0 / 5;
@@ -22,14 +23,6 @@ std::string outputOf(const test::ScratchFolder& folder, const std::string& scrip
     CAPTURE(script, outcome.err);
     REQUIRE(outcome.status == 0);
     return outcome.out;
-}
-
-std::vector<std::string> split(const std::string& text, char separator) {
-    std::vector<std::string> parts;
-    std::istringstream stream(text);
-    for (std::string part; std::getline(stream, part, separator);)
-        parts.push_back(part);
-    return parts;
 }
 
 TEST_CASE("a real protein gives its energy and rms force") {
