@@ -3,3 +3,4 @@ target_link_libraries(bench_simulator PRIVATE nearfar_core nearfar_machine)
 
 add_executable(bench_files files.cpp)
 target_link_libraries(bench_files PRIVATE nearfar_analysis nearfar_formats nearfar_test_support)
+add_subdirectory(engine)

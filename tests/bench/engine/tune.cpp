@@ -1,0 +1,57 @@
+#include "tests/bench/engine/bench.hpp"
+
+#include "engine/fmm/force_error.hpp"
+#include "tests/support/direct_sum.hpp"
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <sstream>
+
+namespace nearfar::bench {
+namespace {
+
+std::vector<int> numbersIn(const std::string& list) {
+    std::vector<int> numbers;
+    std::istringstream stream(list);
+    for (std::string item; std::getline(stream, item, ',');)
+        numbers.push_back(std::stoi(item));
+    return numbers;
+}
+
+/// Processor time, which other programs disturb less than they do the wall clock.
+double processorSeconds() {
+    return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
+} // namespace
+
+void tune(Arguments arguments) {
+    if (arguments.size() < 4)
+        throw InputError("too few arguments", "try: tune single 4,5,6 64,128 uniform:100000 protein.pqr");
+    const fmm::Precision precision = arguments[0] == "single" ? fmm::Precision::single : fmm::Precision::full;
+    for (const std::string& input : arguments.subspan(3)) {
+        const Particles particles = particlesOf(input);
+        const test::DirectSum exact(particles, static_cast<std::size_t>(3e8) / particles.size());
+        fmt::print("{}\n", input);
+        for (const int order : numbersIn(arguments[1]))
+            for (const int leafSize : numbersIn(arguments[2])) {
+                const double start = processorSeconds();
+                NativeFmm fmm(particles, {.threads = 1},
+                              {.leafSize = leafSize, .order = order, .graded = true, .precision = precision});
+                const double planned = processorSeconds();
+                fmm.executor.run(1);
+                const double ran = processorSeconds();
+                const Fields fields = fmm.kernel->fields(serialFor);
+                const fmm::Totals totals = fmm::totalsOf(particles, fields, fmm.units, serialFor);
+                const double sampled = fmm::sampleForceError(fmm.problem, fields, totals, serialFor);
+                const double checked = processorSeconds();
+                fmt::print("  order {:2}, leaf {:4}: {:6.1f} + {:6.1f} + {:5.1f} ms to plan, run and check; "
+                           "error {:.2e}, sampled {:.2e}\n",
+                           order, leafSize, 1e3 * (planned - start), 1e3 * (ran - planned), 1e3 * (checked - ran),
+                           exact.forceError(fields), sampled);
+            }
+    }
+}
+
+} // namespace nearfar::bench
