@@ -1,1 +1,8 @@
+nearfar_library(gui . PUBLIC nearfar_viz nearfar_formats PRIVATE nearfar_core nearfar_resources)
+set_target_properties(nearfar_gui PROPERTIES AUTOMOC ON)
 
+add_executable(nearfar-gui main.cpp)
+target_link_libraries(nearfar-gui PRIVATE nearfar_gui)
+target_compile_definitions(nearfar_gui PRIVATE NEARFAR_VERSION="${PROJECT_VERSION}")
+# The window runs the program that lies beside it.
+add_dependencies(nearfar-gui nearfar)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "policies/policies.hpp"
+#include "viz/models/exhibit.hpp"
+
+#include <QScrollArea>
+
+#include <functional>
+
+class QComboBox;
+class QHBoxLayout;
+class QVBoxLayout;
+
+namespace nearfar {
+struct ScenarioField;
+}
+namespace nearfar::viz {
+class FigureWidget;
+}
+
+namespace nearfar::gui {
+
+/// A control for each field of the scenario. They hold no settings: they ask for changes and are told the result.
+class Controls : public QScrollArea {
+    Q_OBJECT
+public:
+    Controls();
+
+    /// `run` is the one on screen, if any. It gives the values that the program chose.
+    void reflect(const Scenario& scenario, const Run* run);
+    viz::FigureWidget& diagram() const { return *diagram_; }
+
+signals:
+    /// Empty text asks for the default.
+    void changed(const QString& key, const QString& text);
+    /// The thread slider was taken hold of or let go.
+    void sliding(bool held);
+    void fileWanted(const QString& key);
+
+private:
+    /// Gives the row, for what stands beside the title.
+    QHBoxLayout* addHeading(const QString& title);
+    void addNote(std::string_view key);
+    QComboBox* makeSourceBox(const QString& key, const QString& fileKey);
+    void addMachine();
+    void addInput();
+    void addThreads();
+    void addToggles(std::string_view key);
+    void addMore();
+    QWidget* makeEditor(const ScenarioField& field);
+    QWidget* makeLine(const ScenarioField& field);
+
+    Policies policies_ = builtInPolicies();
+    QVBoxLayout* column_;
+    viz::FigureWidget* diagram_;
+    std::vector<std::function<void(const Scenario&, const Run*)>> reflectors_;
+};
+
+} // namespace nearfar::gui

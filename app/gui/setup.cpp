@@ -1,0 +1,126 @@
+#include "app/gui/setup.hpp"
+
+#include "app/core/names.hpp"
+#include "engine/formats/run_file.hpp"
+#include "engine/formats/scenario_file.hpp"
+#include "resources/resources.hpp"
+
+#include <QFile>
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace nearfar::gui {
+namespace {
+
+/// The paper's order 0, one task for each box and so on would make nonsense of somebody's own particles.
+void leavePublishedMethod(Scenario& scenario) {
+    constexpr std::array<std::string_view, 5> kept{"machine", "threads", "pinning", "stealing", "placement"};
+    for (const auto& [key, text] : assignmentsOf(publishedExperiment()))
+        if (std::ranges::count(kept, key) == 0 && fieldText(scenario, key) == text)
+            resetField(scenario, key);
+}
+
+} // namespace
+
+Request Setup::request() const {
+    Request request{.scenario = scenario};
+    if (!opened)
+        return request;
+    const Run& run = opened->run;
+    const auto agree = [&](std::initializer_list<std::string_view> keys) {
+        return std::ranges::all_of(keys,
+                                   [&](auto key) { return fieldText(scenario, key) == fieldText(run.scenario, key); });
+    };
+    if (!scenario.input.empty() && agree({"input", "format", "charge"}))
+        request.particles = run.particles;
+    if (scenario.mode == "simulated" && agree({"machine", "cpus", "cpu-nodes"}))
+        request.machine = run.machine;
+    return request;
+}
+
+Scenario publishedExperiment() {
+    constexpr std::string_view path = "scenarios/eventify.toml";
+    return parseScenario(findResource(path).value(), path);
+}
+
+Scenario openScenario(const std::string& path) {
+    return readScenario(path, [](const Assignment& assignment) { checkName(assignment, builtInPolicies()); });
+}
+
+Scenario withSetting(Scenario scenario, std::string_view key, std::string_view text) {
+    if (key == "input" && scenario.input.empty())
+        leavePublishedMethod(scenario);
+    if (key == "machine" && text != scenario.machine) {
+        for (const char* other : {"mode", "cpus", "cpu-nodes", "threads"})
+            resetField(scenario, other);
+        if (scenario.placement.find(':') != std::string::npos) // It names the old machine's nodes.
+            resetField(scenario, "placement");
+    }
+    if (text.empty())
+        resetField(scenario, key);
+    else
+        setField(scenario, key, text);
+    return scenario;
+}
+
+Scenario withOptions(Scenario scenario, const std::vector<Assignment>& options) {
+    for (const auto& [key, text] : options)
+        if (key == "machine" || key == "input")
+            scenario = withSetting(scenario, key, text);
+    return withAssignments(scenario, options);
+}
+
+std::string noteOn(std::string_view key, const Run& run) {
+    const std::vector<Seat>& seats = run.steps.back().plan.seats;
+    const bool oneNode = run.machine.nodes.size() == 1;
+    if (key == "input" && run.scenario.charge)
+        return "Every particle has charge " + fieldText(run.scenario, "charge") + ", as set under More.";
+    if (key == "pinning" && run.scenario.pinning != "none" && !seats.front().pinned())
+        return "No effect: threads may not be bound here.";
+    if (key == "pinning" && oneNode)
+        return "One node: it only keeps threads still.";
+    if (key == "stealing" && seats.size() == 1)
+        return "No effect with one thread.";
+    if (key == "stealing" && std::ranges::count(seats, seats.front().node, &Seat::node) == std::ssize(seats))
+        return "No effect: all threads share a node.";
+    if (key == "placement" && oneNode)
+        return "One node: all memory is equally near.";
+    if (key == "placement" && !run.simulated() && !run.pages.found)
+        return "Unchecked: the kernel does not say where the pages are.";
+    return {};
+}
+
+FileKind kindOfFile(const std::string& path) {
+    QFile file(QString::fromStdString(path));
+    if (!file.open(QIODevice::ReadOnly))
+        throw InputError(path, 0, "cannot be read: " + file.errorString().toStdString(), "check the file's name");
+    const QByteArray start = file.read(1 << 16);
+    const auto endsIn = [&](const char* suffix) { return file.fileName().endsWith(suffix, Qt::CaseInsensitive); };
+    const auto hasLine = [&](const char* pattern) {
+        return QString::fromUtf8(start).contains(QRegularExpression(pattern, QRegularExpression::MultilineOption));
+    };
+    if (endsIn(".nearfar") || looksLikeRun({start.data(), static_cast<std::size_t>(start.size())}))
+        return FileKind::run;
+    if (endsIn(".toml"))
+        return hasLine(R"(^\W*nearfar_machine\b)") ? FileKind::machine : FileKind::scenario;
+    return endsIn(".xml") || hasLine(R"(^\s*available: \d+ nodes)") ? FileKind::machine : FileKind::particles;
+}
+
+Scenario startingScenario(const std::string& file, std::vector<Assignment> options) {
+    const auto option = [&](std::string_view key) { return std::ranges::find(options, key, &Assignment::key); };
+    if (!file.empty()) {
+        const FileKind kind = kindOfFile(file);
+        if (kind == FileKind::scenario)
+            return withAssignments(openScenario(file), options);
+        const std::string key = kind == FileKind::machine ? "machine" : "input";
+        if (option(key) != options.end())
+            throw InputError(file, 0, "is given beside --" + key, "give only one of them");
+        options.push_back({key, file});
+    }
+    if (option("input") != options.end() || option("generate") != options.end() || option("count") != options.end())
+        return withAssignments({}, options);
+    return withOptions(publishedExperiment(), options);
+}
+
+} // namespace nearfar::gui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/formats/request.hpp"
+#include "engine/model/scenario_fields.hpp"
+#include "viz/models/exhibit.hpp"
+
+namespace nearfar::gui {
+
+/// What the controls stand at, and so what the next run will be.
+struct Setup {
+    Scenario scenario;
+    /// A saved run that was opened. It supplies its particles and its machine, whose files may not be here.
+    std::shared_ptr<const viz::Exhibit> opened;
+
+    Request request() const;
+};
+
+Scenario publishedExperiment();
+Scenario openScenario(const std::string& path);
+
+/// Changes one setting, and lets go of the others that only made sense with its old value. Empty text gives the
+/// default.
+Scenario withSetting(Scenario scenario, std::string_view key, std::string_view text);
+
+/// The same for settings that are given together.
+Scenario withOptions(Scenario scenario, const std::vector<Assignment>& options);
+
+/// Why a setting makes little or no difference to this run, or what overrides it; otherwise empty.
+std::string noteOn(std::string_view key, const Run& run);
+
+enum class FileKind { run, scenario, machine, particles };
+
+/// An InputError if the file cannot be read.
+FileKind kindOfFile(const std::string& path);
+
+/// What `nearfar-gui FILE options` asks for. FILE may be empty, but not a run.
+Scenario startingScenario(const std::string& file, std::vector<Assignment> options);
+
+} // namespace nearfar::gui

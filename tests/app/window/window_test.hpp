@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QObject>
+
+namespace nearfar::gui {
+
+/// Drives the real window, with the real engine behind it.
+class WindowTest : public QObject {
+    Q_OBJECT
+private slots:
+    void compactEmptiesTheMatrixOffItsDiagonal();
+    void aThirteenthThreadBringsTheCutBack();
+    void aBadFileIsAMessageAndTheLastRunStays();
+    void aBadValueIsAMessageAndTheControlGoesBack();
+    void aDroppedFileRunsOnThisComputer();
+    void theZoomOutlastsARun();
+    void fiftyQuickTogglesEndOnTheLast();
+    void aLongRunCanBeCancelled();
+    void aKilledEngineIsAMessage();
+    void closingLeavesNoChild();
+    void theCopiedCommandGivesWhatIsOnScreen();
+    void nothingIsClippedOnASmallScreen();
+    void openGlAndThePainterDrawTheSameOctree();
+};
+
+} // namespace nearfar::gui

@@ -1,0 +1,186 @@
+#include "engine/model/random.hpp"
+#include "tests/viz/exhibits.hpp"
+#include "viz/figures/headline.hpp"
+#include "viz/figures/octree_figure.hpp"
+#include "viz/figures/timeline_figure.hpp"
+#include "viz/figures/views.hpp"
+#include "viz/figures/wording.hpp"
+#include "viz/widgets/parts.hpp"
+
+#include <QGuiApplication>
+#include <QPainter>
+#include <QTextDocumentFragment>
+
+#include <catch2/catch.hpp>
+
+template <>
+struct Catch::StringMaker<QString> {
+    static std::string convert(const QString& text) { return text.toStdString(); }
+};
+
+namespace nearfar::viz {
+namespace {
+
+using test::exhibitOf;
+using test::simulatedRun;
+
+/// Fonts need an application.
+struct Offscreen {
+    bool platformIsSet = qputenv("QT_QPA_PLATFORM", "offscreen");
+    int argc = 1;
+    std::array<char, 2> program{"t"};
+    char* argv = program.data();
+    QGuiApplication application{argc, &argv};
+};
+
+QImage pictureOf(const Figure& figure) {
+    QImage image(figure.size().toSize(), QImage::Format_RGB32);
+    QPainter painter(&image);
+    figure.paint(painter);
+    return image;
+}
+
+/// All that can be learnt by pointing at the figure.
+QString tooltipsOf(const Figure& figure, int spacing) {
+    QString all;
+    for (int y = 0; y < figure.size().height(); y += spacing)
+        for (int x = 0; x < figure.size().width(); x += spacing)
+            all += figure.describe(QPointF(x, y)) + '\n';
+    return all;
+}
+
+/// A run of 12 threads with the given seconds for each thread.
+Run timed(const Accounting& each) {
+    Run run = simulatedRun({{"count", "20"}});
+    run.steps.back().trace.accounting = {12 * each.compute, 12 * each.localMemory, 12 * each.remoteMemory,
+                                         12 * each.scheduling, 12 * each.idle};
+    run.repetitionSeconds = {each.compute + each.localMemory + each.remoteMemory + each.scheduling + each.idle};
+    return run;
+}
+
+TEST_CASE("amounts have three digits and a unit") {
+    CHECK(secondsText(0.001484) == "1.48 ms");
+    CHECK(secondsText(0.0009996) == "1.00 ms");
+    CHECK(secondsText(12e-9) == "12 ns");
+    CHECK(secondsText(4321) == "4321 s");
+    CHECK(bytesText(99'960) == "100 kB");
+    CHECK(countText(1'234'567, "task") == "1,234,567 tasks");
+    CHECK(percentText(1, 1000) == "<1%");
+    CHECK(percentText(0, 0) == "0%");
+}
+
+TEST_CASE("the headline names the change, the setting and the largest difference") {
+    Run before = timed({.compute = 1e-3, .remoteMemory = 2e-3, .idle = 1e-3});
+    before.scenario.pinning = "none";
+    const auto slow = exhibitOf(before),
+               fast = exhibitOf(timed({.compute = 1e-3, .remoteMemory = 0.1e-3, .idle = 0.9e-3}));
+    const Headline gain({fast, slow});
+    CHECK(gain.change == "2.00× faster than with pinning none (4.00 ms)");
+    CHECK(gain.why == "Each thread spends 1.90 ms less waiting for remote memory.");
+    const Headline loss({slow, fast});
+    CHECK(loss.change == "2.00× slower than with pinning equal (2.00 ms)");
+    CHECK(loss.why == "Each thread spends 1.90 ms more waiting for remote memory.");
+    CHECK(Headline({fast, fast}).trend == Headline::Trend::none);
+    CHECK(Headline({slow, nullptr}).why == "A thread's time: 50% waiting for remote memory, 25% computing, 25% idle.");
+}
+
+TEST_CASE("measured times whose repetitions overlap are not called a change") {
+    const auto measured = [](std::vector<double> seconds) {
+        Run run = timed({.compute = seconds.back()});
+        run.scenario.mode = "native";
+        run.repetitionSeconds = std::move(seconds);
+        return exhibitOf(run);
+    };
+    CHECK(Headline({measured({1, 2}), measured({1.5, 3})}).change.startsWith("Within the noise"));
+    CHECK(Headline({measured({1, 2}), measured({2.5, 3})}).trend == Headline::Trend::faster);
+    CHECK(Headline({measured({2}), measured({3})}).why.endsWith("may be noise."));
+}
+
+TEST_CASE("only runs that do the same sums are compared") {
+    const Run run = simulatedRun();
+    CHECK(isSameProblem(run, simulatedRun({{"machine", "broadwell-4s"}, {"threads", "5"}, {"tile", "8"}})));
+    CHECK_FALSE(isSameProblem(run, simulatedRun({{"seed", "2"}})));
+    CHECK_FALSE(isSameProblem(run, simulatedRun({{"order", "2"}})));
+    CHECK_FALSE(isSameProblem(run, simulatedRun({{"machine", "host"}, {"threads", "1"}})));
+}
+
+TEST_CASE("a tooltip shows markup as it was typed") {
+    const QString name = "<img src=x> & <b>ions</b>.pqr";
+    CHECK(QTextDocumentFragment::fromHtml(plainTooltip(name)).toPlainText() == name);
+}
+
+TEST_CASE("zooming keeps the point under the pointer, and never leaves the whole") {
+    Extent extent;
+    extent.zoom(0.25, 4, 100);
+    CHECK(extent.from + 0.25 * extent.length() == Approx(0.25));
+    CHECK(extent.length() == Approx(0.25));
+    extent.pan(50);
+    CHECK(extent.to == Approx(1));
+    extent.zoom(0.5, 1e-9, 100);
+    CHECK(extent.from == 0);
+    CHECK(extent.to == 1);
+}
+
+TEST_CASE_METHOD(Offscreen, "the timeline keeps its stretch of time when another run arrives") {
+    TimelineFigure figure;
+    figure.show({exhibitOf(simulatedRun())});
+    figure.zoom({300, 200}, 20, false);
+    const auto [from, to] = figure.visibleTime();
+    figure.show({exhibitOf(simulatedRun({{"threads", "2"}}))});
+    CHECK(from > 0);
+    CHECK(figure.visibleTime().first == Approx(from));
+    CHECK(figure.visibleTime().second == Approx(to));
+}
+
+TEST_CASE_METHOD(Offscreen, "every view zooms, comes back, and says what is under the pointer") {
+    const auto [name, words] = GENERATE(table<const char*, const char*>({{"octree", "At the cut"},
+                                                                         {"graph", "across nodes"},
+                                                                         {"timeline", "M2L: far multipoles"},
+                                                                         {"matrix", "From node 0 to node 1"},
+                                                                         {"machine", "Thread 11, pinned"}}));
+    CAPTURE(name);
+    const std::unique_ptr<Figure> figure = view(name).make();
+    figure->show({exhibitOf(simulatedRun())});
+    const QImage whole = pictureOf(*figure);
+    CHECK(tooltipsOf(*figure, 16).contains(words));
+    figure->zoom({300, 200}, 3, false);
+    figure->drag({20, 10});
+    CHECK(pictureOf(*figure) != whole);
+    figure->resetView();
+    CHECK(pictureOf(*figure) == whole);
+}
+
+TEST_CASE_METHOD(Offscreen, "every view draws runs at the extremes, at any size and zoom") {
+    using Settings = std::vector<Assignment>;
+    const Settings settings = GENERATE(
+        Settings{{"count", "0"}}, Settings{{"count", "1"}}, Settings{{"count", "3"}, {"threads", "1"}},
+        Settings{{"count", "200"}, {"machine", "pack:24 numa:1 core:6 pu:1"}, {"threads", "600"}, {"stealing", "any"}});
+    const Shown shown{exhibitOf(simulatedRun(settings))};
+    CHECK_FALSE(Headline({shown.current, shown.current}).change.contains("nan"));
+    Random random(3);
+    for (const View& view : views()) {
+        CAPTURE(settings[0].text, view.name);
+        const std::unique_ptr<Figure> figure = view.make();
+        figure->show(shown);
+        for (const QSize size : {QSize(1, 1), QSize(220, 170), QSize(700, 300)}) {
+            figure->resize(size);
+            const QImage picture = pictureOf(*figure);
+            CHECK(picture.allGray() == (size.width() == 1));
+            CHECK_FALSE(tooltipsOf(*figure, 45).contains("nan"));
+            figure->zoom({random.unit() * size.width(), random.unit() * size.height()}, 3, false);
+        }
+    }
+}
+
+TEST_CASE_METHOD(Offscreen, "each colouring colours the octree in its own way") {
+    OctreeFigure figure;
+    figure.show({exhibitOf(simulatedRun({{"stealing", "any"}, {"placement", "serial"}}))});
+    QImage before;
+    for (const Colouring& colouring : colourings()) {
+        figure.useColouring(colouring);
+        CHECK(std::exchange(before, pictureOf(figure)) != pictureOf(figure));
+    }
+}
+
+} // namespace
+} // namespace nearfar::viz

@@ -1,0 +1,121 @@
+#include "engine/model/random.hpp"
+#include "tests/viz/exhibits.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <numeric>
+#include <set>
+
+namespace nearfar::viz {
+namespace {
+
+using test::simulatedRun;
+
+/// A grid of 8 × 8 × 8 particles, one in each leaf.
+Run fullTree(const std::string& machine, int threads) {
+    return simulatedRun(
+        {{"generate", "lattice"}, {"count", "512"}, {"machine", machine}, {"threads", std::to_string(threads)}});
+}
+
+TEST_CASE("a timeline column holds the exact share of each kind, however narrow the tasks") {
+    const Run run = simulatedRun({{"threads", "3"}});
+    const Step& step = run.steps.back();
+    const TimelineModel model(run);
+    Random random(7);
+    for (const std::size_t columns : {1, 3, 40, 900}) {
+        const double from = random.unit() * 0.4 * model.duration(), to = from + random.unit() * model.duration();
+        const double width = (to - from) / columns;
+        const TimelineModel::Row& row = model.rows()[random.below(3)];
+        std::vector<double> expected(columns * model.kinds());
+        for (TaskId task = 0; task < step.graph.tasks.size(); ++task) {
+            const TaskRecord& record = step.trace.records[task];
+            for (std::size_t column = 0; record.worker == row.worker && column < columns; ++column) {
+                const double overlap = std::min<double>(record.end, from + (column + 1) * width) -
+                                       std::max<double>(record.start, from + column * width);
+                expected[column * model.kinds() + step.graph.tasks[task].kind] += std::max(overlap, 0.0) / width;
+            }
+        }
+        const std::vector<float> shares = model.shares(row, from, to, columns);
+        REQUIRE(std::reduce(expected.begin(), expected.end()) > 0);
+        CHECK_THAT(std::vector<double>(shares.begin(), shares.end()), Catch::Approx(expected).margin(1e-5));
+    }
+}
+
+TEST_CASE("timeline rows stand together by node, and hold every steal") {
+    const Exhibit exhibit(simulatedRun({{"pinning", "scatter"}, {"threads", "5"}, {"stealing", "any"}}));
+    std::vector<int> workers;
+    std::uint64_t local = 0, remote = 0;
+    for (const TimelineModel::Row& row : exhibit.timeline.rows()) {
+        workers.push_back(row.worker);
+        local += row.localSteals.size();
+        remote += row.remoteSteals.size();
+    }
+    CHECK(workers == std::vector{0, 2, 4, 1, 3});
+    CHECK(local + remote > 0);
+    CHECK(local == exhibit.summary.stealsLocal);
+    CHECK(remote == exhibit.summary.stealsRemote);
+}
+
+TEST_CASE("the graph's stages follow the passes of the FMM") {
+    std::string stages;
+    for (const GraphModel::Stage& stage : GraphModel(simulatedRun()).stages)
+        stages += stage.name + (stage.level ? std::to_string(*stage.level) : "") + ' ';
+    CHECK_THAT(stages, Catch::Matches("Memory P2M3 M2M. .*M2L2 M2L3 L2L. .*L2P3 P2P3 "));
+}
+
+TEST_CASE("the graph's bundles hold every edge, and their cut is the matrix off its diagonal") {
+    const std::string m2l = GENERATE("gather", "scatter");
+    const Exhibit exhibit(simulatedRun({{"machine", "broadwell-4s"}, {"placement", "serial"}, {"m2l", m2l}}));
+    std::uint64_t edges = 0, bytes = 0, cutBytes = 0;
+    for (const GraphModel::Bundle& bundle : exhibit.graph.bundles) {
+        edges += bundle.flow.edges;
+        bytes += bundle.flow.bytes;
+    }
+    for (const GraphModel::Flow& flow : exhibit.graph.crossingInto)
+        cutBytes += flow.bytes;
+    CHECK(edges == exhibit.run.steps.back().graph.successors.values.size());
+    CHECK(bytes == exhibit.nodeMatrix.total);
+    CHECK(cutBytes > 0);
+    CHECK(cutBytes == exhibit.summary.remoteBytes);
+    CHECK(cutBytes == exhibit.nodeMatrix.remote);
+}
+
+TEST_CASE("the core matrix has the cores in use, and counts a block again for each core of a node") {
+    const Exhibit exhibit(simulatedRun({{"threads", "4"}}));
+    std::vector<int> cores;
+    for (const MatrixModel::Party& party : exhibit.coreMatrix.parties)
+        cores.push_back(party.number);
+    CHECK(cores == std::vector{0, 1, 12, 13});
+    CHECK(exhibit.coreMatrix.total > exhibit.nodeMatrix.total);
+    CHECK(exhibit.coreMatrix.remote > exhibit.nodeMatrix.remote);
+}
+
+TEST_CASE("equal Morton parts of a full tree meet in planes of 8 × 8 faces") {
+    const auto [nodes, planes] = GENERATE(table<int, std::size_t>({{1, 0}, {2, 1}, {4, 2}, {8, 3}}));
+    const Run run = fullTree("pack:" + std::to_string(nodes) + " numa:1 core:1 pu:1", nodes);
+    const std::vector<BoxId> leaves = boxesAtLevel(run.tree, 3);
+    REQUIRE(leaves.size() == 512);
+    CHECK(OctreeModel(run).cutFaces(run.tree, leaves).size() == 64 * planes);
+}
+
+TEST_CASE("each level of an adaptive tree, and the sample, hold every particle once") {
+    const Run run = simulatedRun({{"leaf-size", "16"}});
+    for (int level = 0; level <= run.tree.depth(); ++level) {
+        std::size_t particles = 0;
+        for (const BoxId box : boxesAtLevel(run.tree, level))
+            particles += run.tree.boxes[box].particleCount;
+        CHECK(particles == 1000);
+    }
+    std::multiset<std::uint32_t> sampled;
+    for (const OctreeModel::Sample& sample : OctreeModel(run).samples)
+        sampled.insert(sample.particle);
+    CHECK(sampled == std::multiset(run.tree.order.begin(), run.tree.order.end()));
+}
+
+TEST_CASE("a large input is drawn from a bounded sample") {
+    const OctreeModel model(simulatedRun({{"count", "450000"}, {"depth", "2"}}));
+    CHECK(model.samples.size() == 150'000);
+}
+
+} // namespace
+} // namespace nearfar::viz

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/model/choice.hpp"
+#include "viz/figures/drawing.hpp"
+#include "viz/models/exhibit.hpp"
+
+#include <functional>
+
+namespace nearfar::viz {
+
+/// One way to colour the octree.
+struct BoxColours {
+    std::function<QColor(BoxId)> ofBox;
+    std::function<QColor(const OctreeModel::Sample&)> ofParticle; ///< If empty, as its leaf.
+    Legend legend;
+    std::vector<QString> scale; ///< The three labels of a colour bar, if it needs one.
+};
+
+struct Colouring {
+    std::string_view name, summary;
+    BoxColours (*colours)(const Exhibit&);
+};
+
+/// The first is the default.
+std::span<const Colouring> colourings();
+
+} // namespace nearfar::viz

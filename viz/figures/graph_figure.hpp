@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viz/figures/figure.hpp"
+
+namespace nearfar::viz {
+
+struct Legend;
+
+/// The task graph from left to right, in a lane for each node, with the edges between groups of tasks bundled.
+class GraphFigure : public Figure {
+public:
+    QString describe(QPointF at) const override;
+
+private:
+    struct Layout;
+
+    void draw(QPainter& painter) const override;
+    QRectF plot() const override;
+    Layout layOut() const;
+    Legend legend() const;
+    const GraphModel& model() const { return exhibit().graph; }
+    /// Those that are drawn, in the order of drawing.
+    std::vector<const GraphModel::Bundle*> drawnBundles() const;
+
+    void drawLanes(QPainter& painter, const Layout& layout) const;
+    void drawBundles(QPainter& painter, const Layout& layout) const;
+    void drawGroup(QPainter& painter, const Layout& layout, GraphModel::Place place) const;
+    void drawHeadings(QPainter& painter, const Layout& layout) const;
+    void drawCrossings(QPainter& painter, const Layout& layout) const;
+    QString nameOf(GraphModel::Place place) const;
+    QString describeGroup(const Layout& layout, GraphModel::Place place, QPointF at) const;
+};
+
+} // namespace nearfar::viz

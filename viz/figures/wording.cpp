@@ -1,0 +1,101 @@
+#include "viz/figures/wording.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace nearfar::viz {
+namespace {
+
+/// The value in the largest of the units, each a thousand of the one before, that leaves a digit before the point.
+QString scaled(double value, std::initializer_list<const char*> units, int digits) {
+    const auto* unit = units.begin();
+    for (; value >= 999.5 && unit + 1 != units.end(); ++unit)
+        value /= 1000;
+    const int before = value >= 99.95 ? 3 : value >= 9.995 ? 2 : 1;
+    return QString::number(value, 'f', unit == units.begin() ? 0 : std::max(0, digits - before)) + *unit;
+}
+
+} // namespace
+
+QString secondsText(double seconds) {
+    return scaled(seconds * 1e9, {" ns", " µs", " ms", " s"}, 3);
+}
+
+QString bytesText(double bytes) {
+    return scaled(bytes, {" B", " kB", " MB", " GB", " TB"}, 3);
+}
+
+QString briefText(double number) {
+    return scaled(number, {"", "k", "M", "G", "T"}, 1);
+}
+
+QString countText(std::uint64_t count) {
+    QString digits = QString::number(count);
+    for (qsizetype at = digits.size() - 3; at > 0; at -= 3)
+        digits.insert(at, ',');
+    return digits;
+}
+
+QString countText(std::uint64_t count, const char* noun) {
+    return countText(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+QString percentText(double part, double whole) {
+    const double percent = whole > 0 ? 100 * part / whole : 0;
+    return percent > 0 && percent < 0.5 ? "<1%" : QString::number(std::lround(percent)) + '%';
+}
+
+QString nodeName(const Machine& machine, int node) {
+    return QString("node %1").arg(machine.nodes[node].osIndex);
+}
+
+QString kindMeaning(std::string_view kind) {
+    static constexpr std::array<std::pair<std::string_view, const char*>, 6> meanings{{
+        {"P2M", "particles to multipole"},
+        {"M2M", "multipole to the parent's multipole"},
+        {"M2L", "far multipoles to local expansion"},
+        {"L2L", "local expansion to the children's"},
+        {"L2P", "local expansion to particles"},
+        {"P2P", "near particles, pair by pair"},
+    }};
+    for (const auto& [name, meaning] : meanings)
+        if (name == kind)
+            return meaning;
+    return {};
+}
+
+QString taskDescription(const Run& run, const Step& step, TaskId id) {
+    const Task& task = step.graph.tasks[id];
+    const TaskRecord& record = step.trace.records[id];
+    const auto thread = [&](WorkerId worker) {
+        return QString("thread %1 on %2").arg(worker).arg(nodeName(run.machine, step.plan.seats[worker].node));
+    };
+    const std::string& kind = step.graph.kinds[task.kind].name;
+    const QString meaning = kindMeaning(kind);
+    QString lines = text(kind) + (meaning.isEmpty() ? "" : ": " + meaning);
+    lines += QString("\nTask %1, level %2, ").arg(id).arg(task.level);
+    lines += task.boxCount == 1 ? QString("box %1").arg(task.firstBox) : countText(task.boxCount) + " boxes";
+    lines += QString("\nTook %1, from %2\nRun by %3")
+                 .arg(secondsText(1e-9 * (record.end - record.start)), secondsText(1e-9 * record.start),
+                      thread(record.worker));
+    if (record.stolenFrom != noWorker)
+        lines += "\nStolen from " + thread(record.stolenFrom);
+    return lines;
+}
+
+QString problemText(const Run& run) {
+    const Scenario& scenario = run.scenario;
+    const QString source = text(scenario.input.empty() ? scenario.generate : scenario.input).section('/', -1);
+    return QString("%1, %2, order %3, depth %4, %5")
+        .arg(source, countText(run.particles.size(), "particle"), QString::number(run.result.order),
+             QString::number(run.tree.depth()), countText(run.steps.back().graph.tasks.size(), "task"));
+}
+
+QString policiesText(const Run& run) {
+    const Scenario& scenario = run.scenario;
+    return QString("%1, %2, pinning %3, stealing %4, placement %5")
+        .arg(text(scenario.machine).section('/', -1), countText(run.steps.back().plan.seats.size(), "thread"),
+             text(scenario.pinning), text(scenario.stealing), text(scenario.placement));
+}
+
+} // namespace nearfar::viz

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+
+namespace nearfar::viz {
+
+/// The last step's task graph, gathered into a group for each stage and for each node that ran its tasks.
+struct GraphModel {
+    /// The tasks of one kind on one level. The first stage has no tasks: it stands for the data in memory.
+    struct Stage {
+        std::string pass, name;
+        std::optional<int> level; ///< Empty if its tasks are on several.
+    };
+    struct Place {
+        int stage = 0, node = 0;
+        auto operator<=>(const Place&) const = default;
+    };
+    struct Flow {
+        std::uint64_t edges = 0;
+        std::uint64_t bytes = 0; ///< Each block version once for each reading node, as in the matrix.
+    };
+    struct Bundle {
+        Place from, to;
+        Flow flow;
+        bool crosses() const { return from.node != to.node; }
+    };
+
+    explicit GraphModel(const Run& run);
+
+    const std::vector<TaskId>& tasksAt(Place place) const { return groups[place.stage][place.node]; }
+
+    std::vector<Stage> stages;
+    std::vector<int> kindOfStage;                         ///< -1 for memory.
+    std::vector<std::vector<std::vector<TaskId>>> groups; ///< [stage][node]
+    std::vector<Bundle> bundles;                          ///< By falling bytes.
+    std::vector<Flow> crossingInto;                       ///< For each stage.
+    std::vector<std::uint64_t> homeBytes;                 ///< For each node.
+    std::vector<int> threadsOn;                           ///< For each node.
+};
+
+} // namespace nearfar::viz

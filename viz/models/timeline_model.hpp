@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+
+#include <span>
+
+namespace nearfar::viz {
+
+/// Each worker's tasks in time, indexed so that drawing costs by the pixel and not by the task.
+class TimelineModel {
+public:
+    struct Span {
+        Nanoseconds start = 0, end = 0;
+        TaskId task = 0;
+        std::uint16_t step = 0;
+        std::uint8_t kind = 0;
+    };
+    struct Steal {
+        Nanoseconds time = 0;
+        WorkerId victim = 0;
+    };
+    struct Row {
+        WorkerId worker = 0;
+        Seat seat;
+        std::vector<Span> spans;                      ///< By start. They never overlap.
+        std::vector<Steal> localSteals, remoteSteals; ///< By time.
+        std::vector<Nanoseconds> busyBefore;          ///< Time by kind, before each `stride`th span.
+
+        /// The spans that overlap the time from `from` to `to`.
+        std::span<const Span> between(double from, double to) const;
+    };
+
+    explicit TimelineModel(const Run& run);
+
+    /// By node, core and worker.
+    const std::vector<Row>& rows() const { return rows_; }
+    std::size_t rowOf(WorkerId worker) const { return rowOfWorker_[worker]; }
+    std::size_t kinds() const { return kinds_; }
+    Nanoseconds duration() const { return duration_; }
+
+    /// Cuts the time from `from` to `to` into equal columns, and gives the share of each column that each kind of
+    /// task takes, at [column × kinds + kind].
+    std::vector<float> shares(const Row& row, double from, double to, std::size_t columns) const;
+
+private:
+    static constexpr std::size_t stride = 16;
+
+    void index(Row& row) const;
+
+    std::vector<Row> rows_;
+    std::vector<std::size_t> rowOfWorker_;
+    std::size_t kinds_ = 0;
+    Nanoseconds duration_ = 0;
+};
+
+} // namespace nearfar::viz

@@ -1,0 +1,90 @@
+#include "viz/widgets/headline_bar.hpp"
+
+#include "viz/figures/drawing.hpp"
+#include "viz/figures/headline.hpp"
+#include "viz/figures/wording.hpp"
+#include "viz/widgets/parts.hpp"
+
+#include <QGridLayout>
+#include <QLabel>
+
+namespace nearfar::viz {
+namespace {
+
+QLabel* namedLabel(const char* name, const char* role) {
+    QLabel* label = makeLabel({}, role);
+    label->setObjectName(name);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace
+
+HeadlineBar::HeadlineBar()
+    : time_(namedLabel("time", "time")), origin_(namedLabel("origin", "origin")),
+      change_(namedLabel("change", "change")), why_(namedLabel("why", "why")),
+      warnings_(namedLabel("warnings", "warning")), facts_(new QGridLayout) {
+    time_->setMinimumWidth(124);
+    time_->setAlignment(Qt::AlignCenter);
+    for (QLabel* label : {change_, why_, warnings_})
+        label->setWordWrap(true);
+    change_->setAlignment(Qt::AlignLeft | Qt::AlignBottom);
+    why_->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+    warnings_->hide();
+    facts_->setHorizontalSpacing(18);
+    facts_->setVerticalSpacing(0);
+
+    QWidget* card = makeCard();
+    auto* grid = new QGridLayout(card);
+    grid->setContentsMargins(10, 4, 14, 6);
+    grid->setHorizontalSpacing(18);
+    grid->setVerticalSpacing(1);
+    grid->addWidget(time_, 0, 0);
+    grid->addWidget(origin_, 1, 0, Qt::AlignHCenter | Qt::AlignTop);
+    auto* words = new QVBoxLayout;
+    words->setSpacing(3);
+    words->addWidget(change_);
+    words->addWidget(why_);
+    grid->addLayout(words, 0, 1, 2, 1);
+    grid->addLayout(facts_, 0, 2, 2, 1);
+    grid->setColumnStretch(1, 1);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(gutter);
+    layout->addWidget(card);
+    layout->addWidget(warnings_);
+}
+
+void HeadlineBar::present(const Shown& shown) {
+    const Headline headline(shown);
+    time_->setText(headline.time);
+    origin_->setText(headline.origin);
+    for (QLabel* label : {time_, origin_})
+        label->setToolTip(plainTooltip(headline.originExplanation));
+    const QColor colour = headline.trend == Headline::Trend::faster   ? ink::good
+                          : headline.trend == Headline::Trend::slower ? ink::remote
+                                                                      : ink::accent;
+    change_->setStyleSheet("color: " + colour.name());
+    change_->setText(headline.change);
+    why_->setText(headline.why);
+
+    while (const std::unique_ptr<QLayoutItem> item{facts_->takeAt(0)})
+        delete item->widget();
+    for (int column = 0; const Headline::Fact& fact : headline.facts) {
+        for (int row = 0; QLabel * label : {makeLabel(fact.name, "hint"), makeLabel(fact.value, "value"),
+                                            makeLabel(fact.note, "hint")}) {
+            label->setToolTip(plainTooltip(fact.explanation));
+            facts_->addWidget(label, row++, column, Qt::AlignHCenter);
+        }
+        ++column;
+    }
+
+    QStringList warnings;
+    for (const std::string& warning : shown.current->run.warnings)
+        warnings << "Warning: " + text(warning);
+    warnings_->setText(warnings.join('\n'));
+    warnings_->setVisible(!warnings.empty());
+}
+
+} // namespace nearfar::viz

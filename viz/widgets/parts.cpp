@@ -1,0 +1,107 @@
+#include "viz/widgets/parts.hpp"
+
+#include "viz/figures/drawing.hpp"
+#include "viz/figures/wording.hpp"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+namespace nearfar::viz {
+namespace {
+
+constexpr const char* styleSheet = R"(
+[role=card] { background: @paper; border: 1px solid @rule; border-radius: 6px; }
+QSplitter::handle { background: @desk; }
+QToolTip { background: @paper; color: @text; border: 1px solid @muted; padding: 4px; }
+QLabel[role=title] { font-weight: bold; }
+QLabel[role=hint] { color: @muted; font-size: 11px; }
+QLabel[role=note] { color: @caution; font-size: 11px; }
+QLabel[role=time] { font-size: 26px; font-weight: bold; }
+QLabel[role=value] { font-size: 17px; font-weight: bold; }
+QLabel[role=change] { font-size: 15px; font-weight: bold; }
+QLabel[role=origin] { background: @desk; color: @accent; border-radius: 8px; padding: 1px 8px; font-weight: bold; }
+[role=warning] { background: #fff5dc; color: @caution; border: 1px solid #ecd9a4; border-radius: 6px; padding: 3px 8px; }
+[role=error] { background: #fde9ec; border: 1px solid @remote; border-radius: 6px; }
+QPushButton[role] { background: @paper; border: 1px solid @rule; border-radius: 4px; padding: 4px 3px; outline: 0; }
+QPushButton[role=option] { padding: 3px 7px; }
+QPushButton[role]:hover { background: @desk; }
+QPushButton[role]:focus { border-color: @focus; }
+QPushButton[role=toggle]:checked { background: @accent; color: @paper; }
+QPushButton[role=option]:checked { background: #dde3f2; color: @accent; }
+QPushButton[role=section] { border-color: transparent; text-align: left; font-weight: bold; padding-left: 0; }
+)";
+
+} // namespace
+
+void applyLook(QApplication& application) {
+    QApplication::setStyle("Fusion");
+    QPalette palette(ink::empty, ink::desk);
+    palette.setColor(QPalette::Base, ink::paper);
+    palette.setColor(QPalette::Highlight, ink::accent);
+    palette.setColor(QPalette::HighlightedText, ink::paper);
+    palette.setColor(QPalette::PlaceholderText, ink::muted);
+    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+        palette.setColor(role, ink::text);
+        palette.setColor(QPalette::Disabled, role, mixed(ink::muted, ink::paper, 0.4));
+    }
+    QApplication::setPalette(palette);
+
+    QString sheet = styleSheet;
+    const std::initializer_list<std::pair<const char*, QColor>> colours{
+        {"@paper", ink::paper},     {"@desk", ink::desk},     {"@rule", ink::rule},
+        {"@muted", ink::muted},     {"@text", ink::text},     {"@accent", ink::accent},
+        {"@caution", ink::caution}, {"@remote", ink::remote}, {"@focus", QColor(64, 120, 230)}};
+    for (const auto& [name, colour] : colours)
+        sheet.replace(name, colour.name());
+    application.setStyleSheet(sheet);
+}
+
+QString plainTooltip(const QString& lines) {
+    if (lines.isEmpty())
+        return {};
+    QString html = lines.toHtmlEscaped();
+    if (const qsizetype end = html.indexOf('\n'); end >= 0)
+        html = "<b>" + html.insert(end, "</b>");
+    const bool wraps = lines.size() > 300;
+    return (wraps ? "<p style='white-space:pre-wrap'>" : "<p style='white-space:pre'>") + html + "</p>";
+}
+
+void explain(QWidget& widget, const QString& name, const QString& summary) {
+    widget.setAccessibleName(name);
+    widget.setAccessibleDescription(summary);
+    widget.setToolTip(plainTooltip(summary));
+}
+
+QWidget* makeCard() {
+    auto* card = new QFrame;
+    card->setProperty("role", "card");
+    return card;
+}
+
+QLabel* makeLabel(const QString& text, const char* role) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", role);
+    return label;
+}
+
+QPushButton* makeToggle(const QString& label, const QString& summary) {
+    auto* button = new QPushButton(label);
+    button->setCheckable(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setProperty("role", "toggle");
+    explain(*button, label, summary);
+    return button;
+}
+
+void addChoices(QComboBox& box, const std::vector<Choice>& choices) {
+    for (const Choice& choice : choices) {
+        box.addItem(text(choice.name), text(choice.name));
+        box.setItemData(box.count() - 1, plainTooltip(text(choice.summary)), Qt::ToolTipRole);
+    }
+}
+
+} // namespace nearfar::viz

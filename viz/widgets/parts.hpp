@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/model/choice.hpp"
+
+#include <QString>
+
+class QApplication;
+class QComboBox;
+class QLabel;
+class QPushButton;
+class QWidget;
+
+namespace nearfar::viz {
+
+inline constexpr int gutter = 6;
+
+/// Gives the widgets the figures' colours. A widget's `role` property picks its look.
+void applyLook(QApplication& application);
+
+/// Qt reads a tooltip as HTML if it looks like HTML. This keeps it plain; of several lines, the first is bold.
+QString plainTooltip(const QString& lines);
+/// Sets the tooltip, and what a screen reader says.
+void explain(QWidget& widget, const QString& name, const QString& summary);
+
+QWidget* makeCard();
+/// Its text is never read as HTML.
+QLabel* makeLabel(const QString& text, const char* role);
+QPushButton* makeToggle(const QString& label, const QString& summary);
+/// Each item's data is its name.
+void addChoices(QComboBox& box, const std::vector<Choice>& choices);
+
+} // namespace nearfar::viz
