@@ -98,15 +98,15 @@ QHBoxLayout* Controls::addHeading(const QString& title) {
     return row;
 }
 
-void Controls::addNote(std::string_view key) {
+QWidget* Controls::makeNote(std::string_view key) {
     QLabel* note = viz::makeLabel({}, "note");
     note->setObjectName(text(key) + " note");
-    note->setWordWrap(true);
-    column_->addWidget(note);
+
     reflectors_.emplace_back([note, key](const Scenario&, const Run* run) {
         note->setText(run ? text(noteOn(key, *run)) : QString());
         note->setVisible(!note->text().isEmpty());
     });
+    return note;
 }
 
 /// The names that `key` takes, the files that have been opened as `fileKey`, and an item that opens another.
@@ -131,12 +131,16 @@ void Controls::addMachine() {
     addHeading("Machine")->addWidget(box, 1);
     QLabel* summary = viz::makeLabel({}, "hint");
     summary->setWordWrap(true);
+    summary->setAlignment(Qt::AlignTop);
+    summary->setFixedHeight(28); // Two lines, so that the controls under it stay where they are.
     column_->addWidget(summary);
-    diagram_->setFixedHeight(136);
-    column_->addWidget(diagram_);
+    diagram_->setMinimumHeight(130);
+    diagram_->setMaximumHeight(220);
+    column_->addWidget(diagram_, 1);
     reflectors_.emplace_back([box, summary](const Scenario& scenario, const Run* run) {
         select(*box, text(scenario.machine));
-        summary->setText(run ? text(run->machine.summary) : QString());
+        summary->setText(run ? text(run->machine.summary).replace(": ", ":\n") : QString());
+        summary->setToolTip(viz::plainTooltip(summary->text()));
     });
 }
 
@@ -148,7 +152,7 @@ void Controls::addInput() {
     QWidget* count = makeEditor(scenarioField("count"));
     count->setFixedWidth(76);
     row->addWidget(count);
-    addNote("input");
+    column_->addWidget(makeNote("input"));
     reflectors_.emplace_back([box, count](const Scenario& scenario, const Run*) {
         select(*box, text(scenario.input.empty() ? scenario.generate : scenario.input));
         count->setVisible(scenario.input.empty());
@@ -185,7 +189,7 @@ void Controls::addThreads() {
 }
 
 void Controls::addToggles(std::string_view key) {
-    addHeading(titleOf(key));
+    addHeading(titleOf(key))->addWidget(makeNote(key), 0, Qt::AlignRight);
     const std::vector<Choice> choices = optionChoices(key, policies_);
     const int columns = choices.size() % 4 == 0 ? 4 : 3;
     auto* grid = new QGridLayout;
@@ -211,7 +215,6 @@ void Controls::addToggles(std::string_view key) {
     reflectors_.emplace_back([=](const Scenario& scenario, const Run*) {
         argument->setVisible(fieldText(scenario, key).find(':') != std::string::npos);
     });
-    addNote(key);
 }
 
 void Controls::addMore() {

@@ -40,7 +40,7 @@ signals:
 private:
     /// Gives the row, for what stands beside the title.
     QHBoxLayout* addHeading(const QString& title);
-    void addNote(std::string_view key);
+    QWidget* makeNote(std::string_view key);
     QComboBox* makeSourceBox(const QString& key, const QString& fileKey);
     void addMachine();
     void addInput();

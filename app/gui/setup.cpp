@@ -75,19 +75,19 @@ std::string noteOn(std::string_view key, const Run& run) {
     const std::vector<Seat>& seats = run.steps.back().plan.seats;
     const bool oneNode = run.machine.nodes.size() == 1;
     if (key == "input" && run.scenario.charge)
-        return "Every particle has charge " + fieldText(run.scenario, "charge") + ", as set under More.";
+        return "all charges are " + fieldText(run.scenario, "charge") + ", as set under More";
     if (key == "pinning" && run.scenario.pinning != "none" && !seats.front().pinned())
-        return "No effect: threads may not be bound here.";
+        return "no effect: binding is not allowed";
     if (key == "pinning" && oneNode)
-        return "One node: it only keeps threads still.";
+        return "little effect on one node";
     if (key == "stealing" && seats.size() == 1)
-        return "No effect with one thread.";
+        return "no effect with one thread";
     if (key == "stealing" && std::ranges::count(seats, seats.front().node, &Seat::node) == std::ssize(seats))
-        return "No effect: all threads share a node.";
+        return "no effect: threads on one node";
     if (key == "placement" && oneNode)
-        return "One node: all memory is equally near.";
+        return "no effect on one node";
     if (key == "placement" && !run.simulated() && !run.pages.found)
-        return "Unchecked: the kernel does not say where the pages are.";
+        return "not confirmed by the kernel";
     return {};
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("the graph's stages follow the passes of the FMM") {
     std::string stages;
     for (const GraphModel::Stage& stage : GraphModel(simulatedRun()).stages)
         stages += stage.name + (stage.level ? std::to_string(*stage.level) : "") + ' ';
-    CHECK_THAT(stages, Catch::Matches("Memory P2M3 M2M. .*M2L2 M2L3 L2L. .*L2P3 P2P3 "));
+    CHECK_THAT(stages, Catch::Matches("Memory P2M3 M2M. .*M2L2 M2L3 L2L. .*P2P3 L2P3 "));
 }
 
 TEST_CASE("the graph's bundles hold every edge, and their cut is the matrix off its diagonal") {

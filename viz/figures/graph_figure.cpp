@@ -15,7 +15,7 @@ namespace {
 using Bundle = GraphModel::Bundle;
 using Place = GraphModel::Place;
 
-constexpr double laneLabels = 66, headingsHeight = 42, crossingsHeight = 31;
+constexpr double laneLabels = 66, headingsHeight = 42, crossingsHeight = 31, countHeight = 12;
 constexpr std::size_t mostBundles = 240; ///< Of those within nodes, and again of those across.
 constexpr QColor localEdge{150, 158, 174};
 
@@ -26,18 +26,25 @@ struct TaskGrid {
     std::size_t columns = 1;
 
     TaskGrid(const QRectF& box, std::size_t tasks) {
-        const QRectF inner = box.adjusted(2, 2, -2, -2);
-        if (inner.isEmpty())
+        const QRectF inner = box.adjusted(2, 2, -2, -countHeight - 1);
+        if (inner.height() < countHeight || inner.isEmpty())
             return;
         columns = std::clamp<std::size_t>(std::ceil(std::sqrt(tasks * inner.width() / inner.height())), 1, tasks);
         const double rows = std::ceil(static_cast<double>(tasks) / columns);
         pitch = std::min(inner.width() / columns, inner.height() / rows);
         corner = inner.center() - QPointF(columns * pitch, rows * pitch) / 2;
     }
-    bool isLegible() const { return pitch >= 2.6; }
+    bool isLegible() const { return pitch >= 2.2; }
     Bands across() const { return {corner.x(), pitch, static_cast<int>(columns)}; }
     Bands down(std::size_t tasks) const { return {corner.y(), pitch, static_cast<int>((tasks - 1) / columns + 1)}; }
 };
+
+/// An S that leaves and arrives level.
+void bendTo(QPainterPath& path, QPointF end) {
+    const QPointF start = path.currentPosition();
+    const double middle = (start.x() + end.x()) / 2;
+    path.cubicTo({middle, start.y()}, {middle, end.y()}, end);
+}
 
 bool passesNear(const QPainterPath& path, QPointF at, double reach) {
     if (!path.controlPointRect().adjusted(-reach, -reach, reach, reach).contains(at))
@@ -64,7 +71,7 @@ struct GraphFigure::Layout {
     int nodes() const { return static_cast<int>(laneEdges.size()) - 1; }
     QRectF lane(int node) const {
         const double height = laneEdges[node + 1] - laneEdges[node];
-        return {plot.left(), laneEdges[node], plot.width(), height - std::min(height * 0.12, 6.0)};
+        return {plot.left(), laneEdges[node], plot.width(), height - std::min(height * 0.12, 4.0)};
     }
     bool holdsAny(Place place) const {
         return place.stage == 0 ? model.homeBytes[place.node] > 0 : !model.tasksAt(place).empty();
@@ -73,15 +80,24 @@ struct GraphFigure::Layout {
     QRectF group(Place place) const {
         const double share =
             place.stage == 0 ? model.homeBytes[place.node] / mostHomeBytes : model.tasksAt(place).size() / mostTasks;
-        const double scale = std::max(std::sqrt(share), 0.3);
-        const double width = stages.width * 0.56 * scale;
-        const double height = std::min({lane(place.node).height() * 0.8, stages.width * 1.1}) *
+        const double scale = std::max(std::sqrt(share), 0.45);
+        const double width = std::max(stages.width * 0.56 * scale, std::min(stages.width * 0.66, 20.0));
+        const double height = std::min({lane(place.node).height() * 0.7, stages.width * 1.1}) *
                               (lane(place.node).height() < 30 ? 1 : scale);
         const QPointF centre(stages.edge(place.stage) + stages.width / 2, lane(place.node).center().y());
         return {centre - QPointF(width, height) / 2, QSizeF(width, height)};
     }
     double widthOf(const Bundle& bundle) const {
-        return 0.8 + std::clamp(tallestLane * 0.09, 1.5, 14.0) * std::sqrt(bundle.flow.bytes / mostBytes);
+        return 0.8 + std::clamp(tallestLane * 0.075, 1.5, 14.0) * std::sqrt(bundle.flow.bytes / mostBytes);
+    }
+    /// Where a bundle that skips stages runs clear of their groups: between the lanes if it crosses, or else along
+    /// its lane's outer side.
+    double channelOf(const Bundle& bundle) const {
+        const QRectF target = lane(bundle.to.node);
+        const double stagger = std::min(target.height() * 0.02, 3.0) * ((bundle.from.stage + bundle.to.stage) % 3 - 1);
+        if (bundle.crosses())
+            return (bundle.to.node > bundle.from.node ? target.top() - 2 : target.bottom() + 2) + stagger;
+        return target.center().y() + target.height() * (2 * bundle.to.node < nodes() ? -0.42 : 0.42) + stagger;
     }
     QPainterPath pathOf(const Bundle& bundle) const {
         const QRectF from = group(bundle.from), to = group(bundle.to);
@@ -89,20 +105,24 @@ struct GraphFigure::Layout {
         const double down = bundle.crosses() ? (bundle.to.node > bundle.from.node ? 0.25 : -0.25) : 0;
         const QPointF start(ahead >= 0 ? from.right() : from.left(), from.center().y() + down * from.height());
         const QPointF end(ahead > 0 ? to.left() : to.right(), to.center().y() - down * to.height());
-        const double reach = ahead == 0 ? stages.width * 0.3 : (end.x() - start.x()) * 0.5;
-        // Within a lane, a bundle that skips stages bows around them.
-        const double bow = bundle.crosses() || std::abs(ahead) < 2
-                               ? 0
-                               : lane(bundle.from.node).height() * (ahead % 2 == 0 ? -0.5 : 0.5);
         QPainterPath path(start);
-        const double pull = bow == 0 ? reach : reach * 0.4;
-        path.cubicTo(start + QPointF(pull, bow), end + QPointF(ahead == 0 ? pull : -pull, bow), end);
+        if (ahead == 0) {
+            const QPointF outwards(stages.width * 0.3, 0);
+            path.cubicTo(start + outwards, end + outwards, end);
+            return path;
+        }
+        if (ahead > 1) {
+            const double channel = channelOf(bundle), inset = stages.width * 0.3;
+            bendTo(path, {stages.edge(bundle.from.stage + 1) + inset, channel});
+            path.lineTo(stages.edge(bundle.to.stage) - inset, channel);
+        }
+        bendTo(path, end);
         return path;
     }
 };
 
 Legend GraphFigure::legend() const {
-    Legend legend{{{"tasks, where they ran", kindColour(2)},
+    Legend legend{{{"tasks that ran on the node, by kind", kindColour(2)},
                    {"within a node", localEdge, Mark::line},
                    {"across nodes", ink::remote, Mark::line},
                    {"width: bytes", {}, Mark::none}}};
@@ -202,25 +222,23 @@ void GraphFigure::drawGroup(QPainter& painter, const Layout& layout, Place place
     if (place.stage == 0) {
         const std::uint64_t bytes = model().homeBytes[place.node];
         fillRounded(painter, box, 3, nodeColour(place.node));
-        drawFitting(painter, box & layout.plot, {bytesText(bytes), briefText(bytes)}, {ink::paper, 10});
+        drawFitting(painter, box.adjusted(1, 0, -1, 0) & layout.plot, {bytesText(bytes), briefText(bytes) + "B"}, {ink::paper, 10});
         return;
     }
     const QColor colour = kindColour(model().kindOfStage[place.stage]);
     const std::size_t tasks = model().tasksAt(place).size();
     const TaskGrid grid(box, tasks);
-    const QRectF below(box.center().x() - layout.stages.width / 2, box.bottom() + 1, layout.stages.width, 11);
-    const bool hasRoomBelow = below.bottom() <= layout.lane(place.node).bottom() + 1;
-    if (hasRoomBelow)
-        drawFitting(painter, below, {countText(tasks), briefText(tasks)}, {ink::text, 10});
-    if (!grid.isLegible() || (!hasRoomBelow && box.height() < 30)) {
+    if (!grid.isLegible()) {
         fillRounded(painter, box, 2, colour);
-        if (!hasRoomBelow)
-            drawFitting(painter, box, {countText(tasks), briefText(tasks)}, {readableOn(colour), 9});
+        drawFitting(painter, box & layout.plot, {countText(tasks), briefText(tasks)},
+                    {readableOn(colour), box.width() >= 30 ? 10 : 9});
         return;
     }
     painter.setPen(QPen(colour.darker(125), 1));
     painter.setBrush(ink::paper);
     painter.drawRoundedRect(box, 3, 3);
+    drawFitting(painter, box.adjusted(0, box.height() - countHeight - 1, 0, -1), {countText(tasks), briefText(tasks)},
+                {ink::text, 10});
     const Bands across = grid.across(), down = grid.down(tasks);
     const auto [top, bottom] = down.within(layout.plot.top(), layout.plot.bottom());
     const auto [left, right] = across.within(layout.plot.left(), layout.plot.right());
@@ -252,10 +270,10 @@ void GraphFigure::drawHeadings(QPainter& painter, const Layout& layout) const {
         const QString name = text(stages[begin].name);
         drawFitting(painter, boxOf(begin, end, 15), {name, name.left(3)}, {ink::text, 10, true});
     }
-    for (int stage = std::max(first, 1); stage < last; ++stage) {
-        const QString level = levelText(stages[stage]);
-        drawFitting(painter, boxOf(stage, stage + 1, 27), {level, level.section(' ', 1)}, smallPrint);
-    }
+    drawText(painter, {frame().left(), frame().top() + 27, laneLabels, 13}, flushLeft, "tree level", smallPrint);
+for (int stage = std::max(first, 1); stage < last; ++stage) {
+ const std::optional<int> level = stages[stage].level;
+ drawFitting(painter, boxOf(stage, stage + 1, 27), {level ? QString::number(*level) : "leaves", "any"}, smallPrint); }
 }
 
 /// Under each stage, what reaches it from other nodes.
@@ -268,13 +286,14 @@ void GraphFigure::drawCrossings(QPainter& painter, const Layout& layout) const {
     }
     const QRectF label(frame().left(), row.top(), laneLabels + layout.stages.width / 2, row.height());
     drawText(painter, label, flushLeft, "cut edges", {ink::remote, 10});
-    drawText(painter, label.translated(0, 13), flushLeft, "cut bytes", {ink::remote, 10, true});
+    drawText(painter, label.translated(0, 13), flushLeft, "cut bytes", {ink::remote, 10});
     for (int stage = 1; stage < layout.stages.count; ++stage) {
         const GraphModel::Flow& flow = model().crossingInto[stage];
-        const QRectF box = row & QRectF(layout.stages.edge(stage) + 1, row.top(), layout.stages.width - 2, 13);
+        const QRectF box = row & QRectF(layout.stages.edge(stage) + 2, row.top(), layout.stages.width - 4, 13);
+ const bool roomy = layout.stages.width >= 50;
         const QColor colour = flow.edges + flow.bytes > 0 ? ink::remote : ink::muted;
-        drawFitting(painter, box, {countText(flow.edges), briefText(flow.edges)}, {colour, 10});
-        drawFitting(painter, box.translated(0, 13), {bytesText(flow.bytes), briefText(flow.bytes)}, {colour, 10, true});
+        drawFitting(painter, box, {countText(flow.edges), briefText(flow.edges)}, {colour, roomy ? 10 : 9});
+        drawFitting(painter, box.translated(0, 13), {bytesText(flow.bytes), briefText(flow.bytes)}, {colour, roomy ? 10 : 9, roomy});
     }
 }
 

@@ -96,7 +96,7 @@ MachineFigure::Layout MachineFigure::layOut() const {
     for (int columns = 1; columns <= nodes; ++columns) {
         const int rows = rowsFor(nodes, columns);
         const Card card({0, 0, room.width() / columns, room.height() / rows});
-        const double core = squaresIn(card.cores, best.mostCores).cell.width() * (nodes % columns == 0 ? 1.1 : 1);
+        const double core = squaresIn(card.cores, best.mostCores).cell.width() * (nodes % columns == 0 ? 1.25 : 1);
         if (core > largestCore) {
             largestCore = core;
             best.nodes = {whole.topLeft(), {whole.width() / columns, whole.height() / rows}, columns};

@@ -136,13 +136,13 @@ void MatrixFigure::drawMargins(QPainter& painter, const Layout& layout, Qt::Orie
         const MatrixModel::Party& party = model().parties[index];
         painter.fillRect(turned({area.left() - 5, start, 4, length}), nodeColour(party.node));
         if (index % every == 0 && length > bands.width / 2 - 1) {
-            const QRectF label = turned({area.left() - labels - 2, start + length / 2 - 15, labels - 4, 30});
+            const QRectF label = turned({area.left() - labels - 3, start + length / 2 - 15, labels - 4, 30});
             drawText(painter, label, ofRows ? flushRight : Qt::Alignment(Qt::AlignCenter),
                      QString::number(party.number), {ink::text, party.number > 99 ? 9 : 10});
         }
         const QRectF total = turned({area.right() + 2, start, after - 2, length});
-        if (bands.width >= (ofRows ? 11 : 27))
-            drawFitting(painter, total, {bytesText(totals[index]), briefText(totals[index])}, {ink::text, 10});
+        if (bands.width >= (ofRows ? 11 : 22))
+            drawFitting(painter, total, {bytesText(totals[index]), briefText(totals[index])}, {ink::text, ofRows || bands.width >= 29 ? 10 : 8});
         else
             painter.fillRect(turned({area.right() + 2, start, (after - 5) * totals[index] / largest, length}),
                              faded(ink::muted, 0.55));

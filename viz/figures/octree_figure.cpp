@@ -12,6 +12,7 @@ namespace nearfar::viz {
 namespace {
 
 constexpr float eyeDistance = 4;
+constexpr double sideShare = 0.66; ///< Of the plot, that the side of the root cube takes.
 /// What software OpenGL draws at about 30 frames a second.
 constexpr std::size_t pointsWhileMoving = 20'000, lineEndsWhileMoving = 24 * 700, quadCornersWhileMoving = 4 * 3000;
 
@@ -126,7 +127,7 @@ void OctreeFigure::addBoxes() {
     double area = 0;
     for (const OctreeModel::CutFace& face : faces)
         area += std::pow(2 * halfSide(tree.boxes[face.box]), 2);
-    const QColor cut = faded(ink::remote, std::clamp(0.3 / std::max(area, 1e-9), 0.05, 0.36));
+    const QColor cut = faded(ink::remote, std::clamp(0.6 / std::max(area, 1e-9), 0.06, 0.42));
     for (const OctreeModel::CutFace& face : faces) {
         isAtCut_[face.box] = isAtCut_[face.neighbour] = true;
         const Box& box = tree.boxes[face.box];
@@ -151,7 +152,7 @@ QRectF OctreeFigure::plot() const {
 Shot OctreeFigure::shot() const {
     const QRectF area = plot(), whole = content();
     const auto reach =
-        static_cast<float>(std::min(whole.width(), whole.height()) * 0.68); // Pixels for the cube's side.
+        static_cast<float>(std::min(whole.width(), whole.height()) * sideShare); // Pixels for the cube's side.
     const QPointF shift = whole.center() - area.center();
     QMatrix4x4 matrix;
     matrix.scale(2 / area.width(), 2 / area.height(), 1);
@@ -159,7 +160,7 @@ Shot OctreeFigure::shot() const {
     matrix.scale(reach, reach, 1);
     constexpr float near = eyeDistance - 1, half = near / eyeDistance;
     matrix.frustum(-half, half, -half, half, near, eyeDistance + 1);
-    matrix.translate(0, 0.03F, -eyeDistance);
+    matrix.translate(0, 0.065F, -eyeDistance);
     matrix.rotate(orbit_.pitch - 90, 1, 0, 0);
     matrix.rotate(orbit_.yaw, 0, 0, 1);
 
@@ -192,7 +193,7 @@ void OctreeFigure::draw(QPainter& painter) const {
 void OctreeFigure::drawAxes(QPainter& painter) const {
     const Shot view = shot();
     const QPointF origin = view.box.bottomLeft() + QPointF(22, -26), centre = view.project({}).toPointF();
-    const double scale = 17 / (0.68 * std::min(content().width(), content().height())) * 100;
+    const double scale = 17 / (sideShare * std::min(content().width(), content().height())) * 100;
     for (int axis = 0; axis < 3; ++axis) {
         QVector3D along;
         along[axis] = 0.01F;

@@ -111,7 +111,7 @@ Legend TimelineFigure::legend() const {
     Legend legend;
     for (const TaskKind& kind : run().steps.back().graph.kinds)
         legend.entries.push_back({text(kind.name), kindColour(legend.entries.size())});
-    legend.entries.push_back({"no task", ink::empty});
+    legend.entries.push_back({"idle or scheduling", ink::empty});
     if (steals_) {
         legend.entries.push_back({"steal in a node", ink::text, Mark::wedge});
         legend.entries.push_back({"steal across nodes", ink::remote, Mark::wedge});
@@ -190,7 +190,7 @@ void TimelineFigure::drawWideTasks(QPainter& painter, const Layout& layout, int 
         const double width = std::min(layout.xOf(span.end), box.right() + 1) - left;
         if (width >= 4)
             painter.fillRect(QRectF(left, box.top(), 1, box.height()), faded(ink::paper, 0.7));
-        if (width < 28)
+        if (width < 32 || box.height() < 12)
             continue;
         const QString name = text(run().steps[span.step].graph.kinds[span.kind].name);
         drawFitting(painter, {left + 2, box.top(), width - 4, box.height()},
@@ -273,7 +273,7 @@ void TimelineFigure::drawSeats(QPainter& painter, const Layout& layout) const {
         else
             drawFitting(painter, band, {name.section(' ', 1)}, {ink::paper, 9});
         if (begin > first && layout.rows.width * (end - begin) >= 6)
-            painter.fillRect(QRectF(margin.left(), top - 1, layout.plot.right() - margin.left(), 1), ink::text);
+            painter.fillRect(QRectF(margin.left(), top - 1, layout.plot.right() - margin.left(), 1), ink::muted);
     }
     const int every = static_cast<int>(std::ceil(11 / layout.rows.width));
     for (int row = first; row < last; ++row) {
@@ -348,7 +348,7 @@ QString TimelineFigure::describe(QPointF at) const {
         return describeRow(row);
     const auto spans = row.between(layout.timeAt(at.x() - 0.5), layout.timeAt(at.x() + 0.5));
     if (spans.empty())
-        return QString("No task\nThread %1 at %2").arg(row.worker).arg(secondsText(1e-9 * time));
+        return QString("Idle or scheduling\nThread %1 at %2").arg(row.worker).arg(secondsText(1e-9 * time));
     const TimelineModel::Span& span = spans[spans.size() / 2];
     return taskDescription(run(), run().steps[span.step], span.task) +
            (spans.size() > 1 ? QString("\nOne of %1 in this pixel").arg(countText(spans.size(), "task")) : "");

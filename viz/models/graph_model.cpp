@@ -13,9 +13,9 @@ struct Column {
     std::string_view kind, pass;
     int levelOrder = 0;
 };
-constexpr std::array fmmColumns{Column{"P2M", "Upward pass", 0},   Column{"M2M", "Upward pass", -1},
-                                Column{"M2L", "Far field", 1},     Column{"L2L", "Downward pass", 1},
-                                Column{"L2P", "Downward pass", 0}, Column{"P2P", "Near field", 0}};
+constexpr std::array fmmColumns{Column{"P2M", "Upward pass", 0}, Column{"M2M", "Upward pass", -1},
+                                Column{"M2L", "Far field", 1},   Column{"L2L", "Downward pass", 1},
+                                Column{"P2P", "Near field", 0},  Column{"L2P", "Result", 0}};
 
 /// Adds the stages to the model, and gives each task's.
 std::vector<int> gatherStages(const TaskGraph& graph, GraphModel& model) {

@@ -26,15 +26,21 @@ HeadlineBar::HeadlineBar()
       warnings_(namedLabel("warnings", "warning")), facts_(new QGridLayout) {
     time_->setMinimumWidth(124);
     time_->setAlignment(Qt::AlignCenter);
-    for (QLabel* label : {change_, why_, warnings_})
-        label->setWordWrap(true);
+    why_->setWordWrap(true);
+    warnings_->setWordWrap(true);
     change_->setAlignment(Qt::AlignLeft | Qt::AlignBottom);
     why_->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+    // Their own hints would ask for the height of a narrow column, and the views would jump with each sentence.
+    change_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    why_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     warnings_->hide();
+ origin_->hide();
+ why_->setText("No run has finished yet.");
     facts_->setHorizontalSpacing(18);
     facts_->setVerticalSpacing(0);
 
     QWidget* card = makeCard();
+    card->setFixedHeight(std::max(66, 4 * fontMetrics().height() + 10));
     auto* grid = new QGridLayout(card);
     grid->setContentsMargins(10, 4, 14, 6);
     grid->setHorizontalSpacing(18);
@@ -60,10 +66,11 @@ void HeadlineBar::present(const Shown& shown) {
     const Headline headline(shown);
     time_->setText(headline.time);
     origin_->setText(headline.origin);
+ origin_->show();
     for (QLabel* label : {time_, origin_})
         label->setToolTip(plainTooltip(headline.originExplanation));
     const QColor colour = headline.trend == Headline::Trend::faster   ? ink::good
-                          : headline.trend == Headline::Trend::slower ? ink::remote
+                          : headline.trend == Headline::Trend::slower ? ink::caution
                                                                       : ink::accent;
     change_->setStyleSheet("color: " + colour.name());
     change_->setText(headline.change);
