@@ -42,6 +42,15 @@ void explainField(QWidget& widget, std::string_view key) {
     viz::explain(widget, titleOf(key), text(scenarioField(key).summary));
 }
 
+QString twoLinesOn(const Machine& machine) {
+    QString summary = text(machine.summary);
+    if (summary.contains(": ")) // A preset's own summary ends with its counts.
+        return summary.replace(": ", ":\n");
+    return (summary + '\n' + viz::countText(machine.nodes.size(), "node") + ", " +
+            viz::countText(machine.cores.size(), "core") + ", " + viz::countText(machine.pus.size(), "hardware thread"))
+        .trimmed();
+}
+
 QComboBox* makeBox(std::string_view key) {
     auto* box = new Unscrolled<QComboBox>;
     explainField(*box, key);
@@ -81,6 +90,12 @@ Controls::Controls() : column_(new QVBoxLayout), diagram_(new viz::FigureWidget(
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFixedWidth(std::max(292, card->minimumSizeHint().width() + 16));
+}
+
+void Controls::resizeEvent(QResizeEvent* event) {
+    // It takes what the closed controls leave, and keeps that when More opens.
+    diagram_->setFixedHeight(std::clamp(height() - 30 * fontMetrics().height(), 120, 240));
+    QScrollArea::resizeEvent(event);
 }
 
 void Controls::reflect(const Scenario& scenario, const Run* run) {
@@ -130,16 +145,14 @@ void Controls::addMachine() {
     box->setItemText(box->findData("host"), "This computer");
     addHeading("Machine")->addWidget(box, 1);
     QLabel* summary = viz::makeLabel({}, "hint");
-    summary->setWordWrap(true);
+    summary->setMinimumWidth(1);
     summary->setAlignment(Qt::AlignTop);
     summary->setFixedHeight(28); // Two lines, so that the controls under it stay where they are.
     column_->addWidget(summary);
-    diagram_->setMinimumHeight(130);
-    diagram_->setMaximumHeight(220);
-    column_->addWidget(diagram_, 1);
+    column_->addWidget(diagram_);
     reflectors_.emplace_back([box, summary](const Scenario& scenario, const Run* run) {
         select(*box, text(scenario.machine));
-        summary->setText(run ? text(run->machine.summary).replace(": ", ":\n") : QString());
+        summary->setText(run ? twoLinesOn(run->machine) : QString());
         summary->setToolTip(viz::plainTooltip(summary->text()));
     });
 }

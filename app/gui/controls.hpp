@@ -37,6 +37,9 @@ signals:
     void sliding(bool held);
     void fileWanted(const QString& key);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     /// Gives the row, for what stands beside the title.
     QHBoxLayout* addHeading(const QString& title);

@@ -31,11 +31,15 @@ BoxColours byRunningNode(const Exhibit& exhibit) {
 }
 
 BoxColours byOwnerThread(const Exhibit& exhibit) {
-    const std::size_t last = exhibit.summary.workers.size() - 1;
-    const double range = std::max<double>(last, 1);
-    return {.ofBox = [&exhibit, range](BoxId box) { return scaleColour(exhibit.run.boxOwner[box] / range); },
-            .legend = captioned("owning thread"),
-            .scale = {"0", "", QString::number(range)}};
+    const std::size_t threads = exhibit.summary.workers.size();
+    const auto ofThread = [threads](std::size_t thread) { return scaleColour((thread + 0.5) / threads); };
+    BoxColours colours{.ofBox = [&exhibit, ofThread](BoxId box) { return ofThread(exhibit.run.boxOwner[box]); },
+                       .legend = captioned("owning thread")};
+    if (threads > 8)
+        colours.scale = {"0", QString::number(threads / 2), QString::number(threads - 1)};
+    for (std::size_t thread = 0; colours.scale.empty() && thread < threads; ++thread)
+        colours.legend.entries.push_back({QString::number(thread), ofThread(thread), Mark::dot});
+    return colours;
 }
 
 BoxColours byCost(const Exhibit& exhibit) {
@@ -89,6 +93,11 @@ std::span<const Colouring> colourings() {
         Colouring{"Potential", "The potential at each particle, in a measured run", byPotential},
     };
     return table;
+}
+
+const Colouring& defaultColouring(const Run& run) {
+    return *std::ranges::find(colourings(), run.machine.nodes.size() > 1 ? &byOwnerNode : &byOwnerThread,
+                              &Colouring::colours);
 }
 
 } // namespace nearfar::viz

@@ -21,7 +21,8 @@ struct Colouring {
     BoxColours (*colours)(const Exhibit&);
 };
 
-/// The first is the default.
 std::span<const Colouring> colourings();
+/// By node, or by thread on a machine with one node.
+const Colouring& defaultColouring(const Run& run);
 
 } // namespace nearfar::viz

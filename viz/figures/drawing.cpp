@@ -44,7 +44,7 @@ QColor nodeColour(int node) {
     if (node < std::ssize(first))
         return first[node];
     const double turn = std::fmod(node * 0.618034, 1.0);
-    return QColor::fromHslF(0.07 + 0.8 * turn, node % 2 == 0 ? 0.6 : 0.42, 0.32 + 0.12 * (node % 3)).toRgb();
+    return QColor::fromHslF(0.07 + 0.8 * turn, node % 2 == 0 ? 0.5 : 0.34, 0.32 + 0.1 * (node % 3)).toRgb();
 }
 
 QColor kindColour(std::size_t kind) {

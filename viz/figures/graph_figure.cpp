@@ -81,7 +81,8 @@ struct GraphFigure::Layout {
         const double share =
             place.stage == 0 ? model.homeBytes[place.node] / mostHomeBytes : model.tasksAt(place).size() / mostTasks;
         const double scale = std::max(std::sqrt(share), 0.45);
-        const double width = std::max(stages.width * 0.56 * scale, std::min(stages.width * 0.66, 20.0));
+        const double width = std::max(std::min(stages.width * 0.56, std::max(tallestLane * 0.5, 50.0)) * scale,
+                                      std::min(stages.width * 0.66, 20.0));
         const double height = std::min({lane(place.node).height() * 0.7, stages.width * 1.1}) *
                               (lane(place.node).height() < 30 ? 1 : scale);
         const QPointF centre(stages.edge(place.stage) + stages.width / 2, lane(place.node).center().y());
@@ -222,7 +223,8 @@ void GraphFigure::drawGroup(QPainter& painter, const Layout& layout, Place place
     if (place.stage == 0) {
         const std::uint64_t bytes = model().homeBytes[place.node];
         fillRounded(painter, box, 3, nodeColour(place.node));
-        drawFitting(painter, box.adjusted(1, 0, -1, 0) & layout.plot, {bytesText(bytes), briefText(bytes) + "B"}, {ink::paper, 10});
+        drawFitting(painter, box.adjusted(1, 0, -1, 0) & layout.plot, {bytesText(bytes), briefText(bytes) + "B"},
+                    {ink::paper, 10});
         return;
     }
     const QColor colour = kindColour(model().kindOfStage[place.stage]);
@@ -271,9 +273,11 @@ void GraphFigure::drawHeadings(QPainter& painter, const Layout& layout) const {
         drawFitting(painter, boxOf(begin, end, 15), {name, name.left(3)}, {ink::text, 10, true});
     }
     drawText(painter, {frame().left(), frame().top() + 27, laneLabels, 13}, flushLeft, "tree level", smallPrint);
-for (int stage = std::max(first, 1); stage < last; ++stage) {
- const std::optional<int> level = stages[stage].level;
- drawFitting(painter, boxOf(stage, stage + 1, 27), {level ? QString::number(*level) : "leaves", "any"}, smallPrint); }
+    for (int stage = std::max(first, 1); stage < last; ++stage) {
+        const std::optional<int> level = stages[stage].level;
+        drawFitting(painter, boxOf(stage, stage + 1, 27), {level ? QString::number(*level) : "leaves", "any"},
+                    smallPrint);
+    }
 }
 
 /// Under each stage, what reaches it from other nodes.
@@ -290,10 +294,11 @@ void GraphFigure::drawCrossings(QPainter& painter, const Layout& layout) const {
     for (int stage = 1; stage < layout.stages.count; ++stage) {
         const GraphModel::Flow& flow = model().crossingInto[stage];
         const QRectF box = row & QRectF(layout.stages.edge(stage) + 2, row.top(), layout.stages.width - 4, 13);
- const bool roomy = layout.stages.width >= 50;
+        const bool roomy = layout.stages.width >= 50;
         const QColor colour = flow.edges + flow.bytes > 0 ? ink::remote : ink::muted;
         drawFitting(painter, box, {countText(flow.edges), briefText(flow.edges)}, {colour, roomy ? 10 : 9});
-        drawFitting(painter, box.translated(0, 13), {bytesText(flow.bytes), briefText(flow.bytes)}, {colour, roomy ? 10 : 9, roomy});
+        drawFitting(painter, box.translated(0, 13), {bytesText(flow.bytes), briefText(flow.bytes)},
+                    {colour, roomy ? 10 : 9, roomy});
     }
 }
 

@@ -29,12 +29,12 @@ int rowsFor(int count, int columns) {
 }
 
 /// The largest squares of which `count` fit the box.
-Grid squaresIn(const QRectF& box, int count) {
+Grid squaresIn(const QRectF& box, int count, double largest = 1e9) {
     Grid best{box.topLeft(), {0, 0}};
     for (int columns = 1; columns <= count; ++columns) {
         const int rows = rowsFor(count, columns);
-        const double side = std::min(box.width() / columns, box.height() / rows);
-        if (side > best.cell.width())
+        const double side = std::min({box.width() / columns, box.height() / rows, largest});
+        if (side >= best.cell.width())
             best = {box.center() - QPointF(columns * side, rows * side) / 2, {side, side}, columns};
     }
     return best;
@@ -61,7 +61,9 @@ struct MachineFigure::Layout {
     Grid nodes;
     int mostCores = 1;
 
-    Grid coresOf(int node) const { return squaresIn(Card(nodes.at(node)).cores, mostCores); }
+    Grid coresOf(int node) const {
+        return squaresIn(Card(nodes.at(node)).cores, mostCores, nodes.cell.height() / 3.5 + 10);
+    }
 };
 
 void MachineFigure::show(Shown shown) {

@@ -26,12 +26,16 @@ struct MatrixFigure::Layout {
 };
 
 void MatrixFigure::countPer(CountedPer unit) {
-    unit_ = unit;
+    chosenUnit_ = unit;
     resetView();
 }
 
+CountedPer MatrixFigure::unit() const {
+    return chosenUnit_.value_or(run().machine.nodes.size() > 1 ? CountedPer::node : CountedPer::core);
+}
+
 const MatrixModel& MatrixFigure::model() const {
-    return unit_ == CountedPer::node ? exhibit().nodeMatrix : exhibit().coreMatrix;
+    return unit() == CountedPer::node ? exhibit().nodeMatrix : exhibit().coreMatrix;
 }
 
 double MatrixFigure::shareOfScale(std::uint64_t bytes) const {
@@ -142,7 +146,8 @@ void MatrixFigure::drawMargins(QPainter& painter, const Layout& layout, Qt::Orie
         }
         const QRectF total = turned({area.right() + 2, start, after - 2, length});
         if (bands.width >= (ofRows ? 11 : 22))
-            drawFitting(painter, total, {bytesText(totals[index]), briefText(totals[index])}, {ink::text, ofRows || bands.width >= 29 ? 10 : 8});
+            drawFitting(painter, total, {bytesText(totals[index]), briefText(totals[index])},
+                        {ink::text, ofRows || bands.width >= 29 ? 10 : 8});
         else
             painter.fillRect(turned({area.right() + 2, start, (after - 5) * totals[index] / largest, length}),
                              faded(ink::muted, 0.55));
@@ -166,7 +171,7 @@ QString MatrixFigure::describe(QPointF at) const {
     const auto name = [this](int index) {
         const MatrixModel::Party& party = model().parties[index];
         const QString node = nodeName(run().machine, party.node);
-        return unit_ == CountedPer::node ? node : QString("core %1 (%2)").arg(party.number).arg(node);
+        return unit() == CountedPer::node ? node : QString("core %1 (%2)").arg(party.number).arg(node);
     };
     const auto amount = [this](std::uint64_t bytes) {
         return QString("\n%1, %2 of all that was read")

@@ -9,7 +9,9 @@ class MatrixFigure : public Figure {
 public:
     QString describe(QPointF at) const override;
 
+    /// Until one is chosen, it is nodes, or cores on a machine with one node.
     void countPer(CountedPer unit);
+    CountedPer unit() const;
     void useLogScale(bool logarithmic) { logarithmic_ = logarithmic; }
 
 private:
@@ -19,7 +21,7 @@ private:
     QRectF plot() const override;
     Layout layOut() const;
     const MatrixModel& model() const;
-    QString unitName() const { return unit_ == CountedPer::node ? "node" : "core"; }
+    QString unitName() const { return unit() == CountedPer::node ? "node" : "core"; }
     double shareOfScale(std::uint64_t bytes) const;
 
     void drawCells(QPainter& painter, const Layout& layout) const;
@@ -27,7 +29,7 @@ private:
     void drawMargins(QPainter& painter, const Layout& layout, Qt::Orientation side) const;
     void drawScale(QPainter& painter) const;
 
-    CountedPer unit_ = CountedPer::node;
+    std::optional<CountedPer> chosenUnit_;
     bool logarithmic_ = false;
 };
 

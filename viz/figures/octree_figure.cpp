@@ -59,7 +59,7 @@ float halfSide(const Box& box) {
 
 } // namespace
 
-OctreeFigure::OctreeFigure() : renderer_(std::make_unique<SceneRenderer>()), colouring_(colourings().data()) {}
+OctreeFigure::OctreeFigure() : renderer_(std::make_unique<SceneRenderer>()) {}
 
 void OctreeFigure::show(Shown shown) {
     Figure::show(std::move(shown));
@@ -67,7 +67,7 @@ void OctreeFigure::show(Shown shown) {
 }
 
 void OctreeFigure::useColouring(const Colouring& colouring) {
-    colouring_ = &colouring;
+    chosenColouring_ = &colouring;
     if (hasRun())
         buildScene();
 }
@@ -76,6 +76,10 @@ void OctreeFigure::chooseLevel(int level) {
     chosenLevel_ = level;
     if (hasRun())
         buildScene();
+}
+
+const Colouring& OctreeFigure::colouring() const {
+    return chosenColouring_ ? *chosenColouring_ : defaultColouring(run());
 }
 
 int OctreeFigure::level() const {
@@ -101,7 +105,7 @@ QVector3D OctreeFigure::inScene(const Point& point) const {
 }
 
 void OctreeFigure::buildScene() {
-    colours_ = colouring_->colours(exhibit());
+    colours_ = colouring().colours(exhibit());
     scene_ = {};
     const Particles& particles = run().particles;
     for (const OctreeModel::Sample& sample : exhibit().octree.samples) {
@@ -168,7 +172,8 @@ Shot OctreeFigure::shot() const {
         return std::span(vertices).first(moving_ ? std::min(vertices.size(), whileMoving) : vertices.size());
     };
     const auto points = limited(scene_.points, pointsWhileMoving);
-    const double size = 0.26 * reach * std::sqrt(x_.length()) / std::cbrt(std::max<double>(points.size(), 200));
+    const double size =
+        0.16 * reach * std::pow(x_.length(), 0.3) / std::pow(std::max<double>(points.size(), 200), 0.25);
     return {.points = points,
             .lines = limited(scene_.lines, lineEndsWhileMoving),
             .quads = limited(scene_.quads, quadCornersWhileMoving),

@@ -18,11 +18,11 @@ public:
     void resetView() override;
 
     void useRenderer(std::unique_ptr<SceneRenderer> renderer) { renderer_ = std::move(renderer); }
+    /// Until they are chosen, the colouring and the level follow the run.
     void useColouring(const Colouring& colouring);
-    /// Until one is chosen, the level follows the run.
+    const Colouring& colouring() const;
     void chooseLevel(int level);
     int level() const;
-    const Scene& scene() const { return scene_; }
 
 private:
     struct Orbit {
@@ -38,7 +38,7 @@ private:
     void drawAxes(QPainter& painter) const;
 
     std::unique_ptr<SceneRenderer> renderer_;
-    const Colouring* colouring_;
+    const Colouring* chosenColouring_ = nullptr;
     std::optional<int> chosenLevel_;
     Orbit orbit_;
 

@@ -14,7 +14,7 @@ namespace {
 using Row = TimelineModel::Row;
 using Steal = TimelineModel::Steal;
 
-constexpr double nodeBand = 15, seatsWidth = 104, axisHeight = 20, utilizationGap = 6, tallestRow = 56;
+constexpr double nodeBand = 15, seatsWidth = 104, axisHeight = 20, utilizationGap = 6;
 constexpr std::size_t mostArrows = 60;
 
 std::span<const Steal> between(const std::vector<Steal>& steals, double from, double to) {
@@ -121,9 +121,7 @@ Legend TimelineFigure::legend() const {
 
 QRectF TimelineFigure::plot() const {
     const QRectF all = frame().adjusted(seatsWidth, 2, -4, -axisHeight - legend().height(frame().width()));
-    const double forRows = std::min(all.height() - std::clamp(all.height() * 0.17, 30.0, 110.0),
-                                    tallestRow * static_cast<double>(exhibit().timeline.rows().size()));
-    return all.adjusted(0, std::round(all.height() - forRows), 0, 0);
+    return all.adjusted(0, std::round(std::clamp(all.height() * 0.18, 30.0, 110.0)), 0, 0);
 }
 
 TimelineFigure::Layout TimelineFigure::layOut() const {
@@ -148,7 +146,7 @@ void TimelineFigure::draw(QPainter& painter) const {
     if (marksBaseline())
         drawBaseline(painter, layout);
     if (exhibit().timeline.duration() == 0)
-        drawText(painter, layout.plot, Qt::AlignCenter, "This run has no tasks", {ink::muted});
+        drawText(painter, layout.utilization, Qt::AlignCenter, "This run has no tasks", {ink::muted});
     legend().draw(painter, frame());
 }
 
@@ -255,36 +253,42 @@ void TimelineFigure::drawUtilization(QPainter& painter, const Layout& layout, co
     drawText(painter, labels, Qt::AlignRight | Qt::AlignBottom, "0", smallPrint);
 }
 
+/// A label for each row, or where the rows are too thin for that, for each node.
 void TimelineFigure::drawSeats(QPainter& painter, const Layout& layout) const {
     const std::vector<Row>& rows = exhibit().timeline.rows();
     const QRectF margin(frame().left(), layout.plot.top(), seatsWidth - 5, layout.plot.height());
+    const bool labelsRows = layout.rows.width >= 9;
+    double labelledTo = margin.top() - 3;
+    const auto label = [&](double y, const QString& left, const QString& right) {
+        const QRectF box(margin.left() + nodeBand + 4, y - 4.5, margin.width() - nodeBand - 4, 9);
+        if (box.top() < labelledTo - 1 || box.bottom() > margin.bottom() + 3)
+            return;
+        labelledTo = box.bottom() + (labelsRows ? 0 : 2);
+        const int size = labelsRows && layout.rows.width < 11 ? 9 : 10;
+        drawText(painter, box, flushLeft, left, {ink::text, size});
+        drawText(painter, box, flushRight, right, {ink::muted, size});
+    };
+
     const auto [first, last] = layout.visibleRows();
     for (int begin = first, end = first; begin < last; begin = end) {
         const int node = rows[begin].seat.node;
-        while (end < last && rows[end].seat.node == node)
-            ++end;
+        for (; end < last && rows[end].seat.node == node; ++end)
+            if (labelsRows)
+                label(layout.rowBox(end).center().y(), QString("T%1").arg(rows[end].worker),
+                      rows[end].seat.pinned() ? QString("core %1").arg(rows[end].seat.core) : "unpinned");
         const double top = std::round(layout.rows.edge(begin));
         const QRectF band = margin & QRectF(margin.left(), top, nodeBand, layout.rowBox(end - 1).bottom() - top);
         fillRounded(painter, band, 2, nodeColour(node));
-        const TextStyle style{ink::paper, 10, true};
         const QString name = nodeName(run().machine, node);
-        if (textWidth(name, style) < band.height())
-            drawUpright(painter, band, {name}, style);
-        else
+        if (band.height() >= 46)
+            drawUpright(painter, band, {name}, {ink::paper, 10, true});
+        else if (labelsRows || band.height() >= 12)
             drawFitting(painter, band, {name.section(' ', 1)}, {ink::paper, 9});
-        if (begin > first && layout.rows.width * (end - begin) >= 6)
-            painter.fillRect(QRectF(margin.left(), top - 1, layout.plot.right() - margin.left(), 1), ink::muted);
-    }
-    const int every = static_cast<int>(std::ceil(11 / layout.rows.width));
-    for (int row = first; row < last; ++row) {
-        const QRectF label(margin.left() + nodeBand + 4, layout.rowBox(row).center().y() - 5,
-                           margin.width() - nodeBand - 4, 10);
-        if (row % every != 0 || label.top() < margin.top() - 5 || label.bottom() > margin.bottom() + 3)
-            continue;
-        const Seat& seat = rows[row].seat;
-        drawText(painter, label, flushLeft, QString("T%1").arg(rows[row].worker), {ink::text, 10});
-        drawText(painter, label, flushRight, seat.pinned() ? QString("core %1").arg(seat.core) : "unpinned",
-                 smallPrint);
+        if (!labelsRows)
+            label(band.center().y(), band.height() >= 12 ? countText(exhibit().graph.threadsOn[node], "thread") : name,
+                  {});
+        if (begin > first && band.height() >= 16)
+            painter.fillRect(QRectF(layout.plot.left(), top - 1, layout.plot.width(), 1), ink::muted);
     }
 }
 

@@ -79,7 +79,7 @@ public:
         program_.setUniformValue("eyeDistance", shot.eyeDistance);
         program_.setUniformValue("pointSize", pointSize);
         program_.setUniformValue("haze", Shot::haze);
-        program_.setUniformValue("ballSize", pointSize >= 2.4F ? pointSize : 0.0F);
+        program_.setUniformValue("ballSize", pointSize >= 2 ? pointSize : 0.0F);
         drawShapes(GL_POINTS, shot.points);
         // What is translucent hides nothing, so it needs no sorting.
         gl.glDepthMask(GL_FALSE);

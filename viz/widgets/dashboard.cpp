@@ -53,8 +53,9 @@ Dashboard::Dashboard() {
     addSwitch(timeline, "Steals", "Mark the tasks that a thread took from another", [timeline](bool on) {
         figureOf<TimelineFigure>(timeline).showSteals(on);
     })->setChecked(true);
-    addSwitch(matrix, "Cores", "Count between cores, in place of nodes",
-              [matrix](bool on) { figureOf<MatrixFigure>(matrix).countPer(on ? CountedPer::core : CountedPer::node); });
+    perCore_ = addSwitch(matrix, "Cores", "Count between cores, in place of nodes", [matrix](bool on) {
+        figureOf<MatrixFigure>(matrix).countPer(on ? CountedPer::core : CountedPer::node);
+    });
     addSwitch(matrix, "Log", "Use a logarithmic colour scale",
               [matrix](bool on) { figureOf<MatrixFigure>(matrix).useLogScale(on); });
 
@@ -95,10 +96,10 @@ void Dashboard::addOctreeOptions(const Panel& panel) {
     if (std::unique_ptr<SceneRenderer> renderer = makeGlRenderer())
         octree->useRenderer(std::move(renderer));
 
-    auto* colouring = new QComboBox;
-    explain(*colouring, "Colour by", "What the colours stand for");
-    addChoices(*colouring, choicesOf(colourings()));
-    connect(colouring, &QComboBox::currentIndexChanged, this, [octree, panel](int index) {
+    colouring_ = new QComboBox;
+    explain(*colouring_, "Colour by", "What the colours stand for");
+    addChoices(*colouring_, choicesOf(colourings()));
+    connect(colouring_, &QComboBox::currentIndexChanged, this, [octree, panel](int index) {
         octree->useColouring(colourings()[index]);
         panel.figure->update();
     });
@@ -109,7 +110,7 @@ void Dashboard::addOctreeOptions(const Panel& panel) {
         octree->chooseLevel(level);
         panel.figure->update();
     });
-    panel.options->addWidget(colouring);
+    panel.options->addWidget(colouring_);
     panel.options->addWidget(level_);
 }
 
@@ -126,9 +127,12 @@ void Dashboard::enlarge(const QWidget* frame, bool large) {
 void Dashboard::present(const Shown& shown) {
     for (const Panel& panel : panels_)
         panel.figure->present(shown);
-    const QSignalBlocker quiet(level_);
+    const QSignalBlocker quietColouring(colouring_), quietLevel(level_), quietUnit(perCore_);
+    const auto& octree = figureOf<OctreeFigure>(panels_.front());
+    colouring_->setCurrentText(text(octree.colouring().name));
     level_->setMaximum(shown.current->octree.deepestLevel);
-    level_->setValue(figureOf<OctreeFigure>(panels_.front()).level());
+    level_->setValue(octree.level());
+    perCore_->setChecked(figureOf<MatrixFigure>(panels_.back()).unit() == CountedPer::core);
 }
 
 } // namespace nearfar::viz

@@ -3,6 +3,7 @@
 #include "viz/widgets/figure_widget.hpp"
 
 class QAbstractButton;
+class QComboBox;
 class QHBoxLayout;
 class QSpinBox;
 
@@ -29,7 +30,9 @@ private:
     void enlarge(const QWidget* frame, bool large);
 
     std::vector<Panel> panels_;
+    QComboBox* colouring_ = nullptr;
     QSpinBox* level_ = nullptr;
+    QAbstractButton* perCore_ = nullptr;
 };
 
 } // namespace nearfar::viz

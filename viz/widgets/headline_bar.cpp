@@ -34,8 +34,8 @@ HeadlineBar::HeadlineBar()
     change_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     why_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     warnings_->hide();
- origin_->hide();
- why_->setText("No run has finished yet.");
+    origin_->hide();
+    why_->setText("No run has finished yet.");
     facts_->setHorizontalSpacing(18);
     facts_->setVerticalSpacing(0);
 
@@ -66,7 +66,7 @@ void HeadlineBar::present(const Shown& shown) {
     const Headline headline(shown);
     time_->setText(headline.time);
     origin_->setText(headline.origin);
- origin_->show();
+    origin_->show();
     for (QLabel* label : {time_, origin_})
         label->setToolTip(plainTooltip(headline.originExplanation));
     const QColor colour = headline.trend == Headline::Trend::faster   ? ink::good
