@@ -9,6 +9,21 @@
 #include <utility>
 
 namespace nearfar {
+namespace {
+
+/// hwloc and numactl text can hold any number, but every machine must fit into a machine file.
+bool hasAbsurdNumber(const Machine& machine) {
+    const auto isIndex = [](int index) { return index >= 0 && index <= largestOsIndex; };
+    const auto isSize = [](std::uint64_t bytes) { return std::cmp_less_equal(bytes, largestBytes); };
+    const auto isRow = [](const std::vector<int>& row) { return std::ranges::max(row) <= largestDistance; };
+    using std::ranges::all_of;
+    return !(all_of(machine.pus, isIndex, &Machine::Pu::osIndex) &&
+             all_of(machine.nodes, isIndex, &Machine::Node::osIndex) &&
+             all_of(machine.nodes, isSize, &Machine::Node::memoryBytes) && all_of(machine.sharedCacheBytes, isSize) &&
+             all_of(machine.cores, isSize, &Machine::Core::privateCacheBytes) && all_of(machine.distances, isRow));
+}
+
+} // namespace
 
 void addCore(Machine& machine, Machine::Core core, std::span<const int> osPus) {
     const int index = static_cast<int>(machine.cores.size());
@@ -84,6 +99,10 @@ void checkUsable(std::string_view origin, const Machine& machine) {
         throw InputError(origin, 0, "the machine has no CPU", "give at least one node a CPU");
     if (std::ranges::none_of(machine.nodes, &Machine::Node::hasMemory))
         throw InputError(origin, 0, "the machine has no memory", "give at least one node some");
+    if (hasAbsurdNumber(machine))
+        throw InputError(
+            origin, 0, "an index, a size or a distance is out of range",
+            fmt::format("keep indexes within {} and distances within {}", largestOsIndex, largestDistance));
     const std::vector<int> osPus = osPusOf(machine);
     if (const auto twice = std::ranges::adjacent_find(osPus); twice != osPus.end())
         throw InputError(origin, 0, fmt::format("CPU {} is listed twice", *twice), "give each CPU one place");

@@ -9,7 +9,9 @@ namespace nearfar {
 
 /// The most that Linux supports (CONFIG_NR_CPUS).
 inline constexpr int maxPus = 8192;
-inline constexpr int localDistance = 10;
+inline constexpr int largestOsIndex = 1 << 20;
+inline constexpr int localDistance = 10, largestDistance = 100'000;
+inline constexpr std::int64_t largestBytes = std::int64_t{1} << 60;
 
 /// For descriptions that name no caches.
 inline constexpr std::uint64_t assumedPrivateCacheBytes = 1 << 20;

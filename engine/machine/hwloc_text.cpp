@@ -8,26 +8,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <cstring>
 #include <functional>
-#include <sstream>
+#include <utility>
 
 namespace nearfar {
 namespace {
 
 /// hwloc aborts or crashes on some damaged input, and explains a refusal only on standard error, so a child process
 /// tries first. `choose` must succeed before the load: otherwise that would give the host.
-Machine readForeign(std::string_view origin, std::string_view remedy,
+Machine readForeign(std::string_view origin, std::string_view remedy, std::chrono::milliseconds budget,
                     const std::function<int(hwloc_topology_t)>& choose) {
     const Topology topology = newTopology();
     const auto chooseAndLoad = [&] { return choose(topology.get()) == 0 && load(topology); };
-    const Trial trial = tryInChild([&] {
-        setenv("HWLOC_XML_VERBOSE", "1", 1);
-        setenv("HWLOC_SYNTHETIC_VERBOSE", "1", 1);
-        return chooseAndLoad();
-    });
+    const Trial trial = tryInChild(
+        [&] {
+            setenv("HWLOC_XML_VERBOSE", "1", 1);
+            setenv("HWLOC_SYNTHETIC_VERBOSE", "1", 1);
+            return chooseAndLoad();
+        },
+        budget);
     if (trial.outcome == Trial::Outcome::tooSlow)
-        throw InputError(origin, 0, "hwloc takes too long to read it", "describe a smaller machine");
+        throw InputError(origin, 0, "hwloc takes too long to read it", remedy);
     if (trial.outcome == Trial::Outcome::failed || !chooseAndLoad())
         throw InputError(origin, 0,
                          "hwloc cannot read it" + (trial.firstMessage.empty() ? "" : " (" + trial.firstMessage + ")"),
@@ -48,7 +52,7 @@ void checkVersion(const std::string& xml, std::string_view file) {
                          "save it with 'lstopo --export-xml-flags v2 FILE.xml'");
 }
 
-/// hwloc's own XML parser wants the layout that it writes: LF, nothing before the declaration, and no comments.
+/// hwloc's own XML parser wants the layout that it writes: nothing before the declaration, and no comments.
 std::string asHwlocWrites(const std::string& xml) {
     std::string tags;
     for (std::size_t at = xml.find('<'); at != std::string::npos; at = xml.find('<', at)) {
@@ -58,24 +62,38 @@ std::string asHwlocWrites(const std::string& xml) {
             tags.append(xml, at, end - at);
         at = end;
     }
-    std::erase(tags, '\r');
     return tags;
 }
 
-/// The product of the levels' widths, which hwloc would build before anyone could count it.
-double syntheticPus(const std::string& description) {
-    std::string levels;
-    int depth = 0;
-    for (const char letter : description) {
-        depth += letter == '(' || letter == '[' ? 1 : 0;
-        levels += depth > 0 || letter == ':' ? ' ' : letter;
-        depth -= letter == ')' || letter == ']' ? 1 : 0;
+void checkIndexes(const std::string& attributes, std::string_view origin) {
+    const std::size_t first = attributes.find("indexes=");
+    for (std::size_t at = first; at < std::min(attributes.find(' ', first), attributes.size()); ++at)
+        if (std::strtoll(&attributes[at], nullptr, 10) > largestOsIndex)
+            throw InputError(origin, 0, "an index is too large", fmt::format("use at most {}", largestOsIndex));
+}
+
+/// hwloc would build the whole machine, and a bitmap up to the largest index, before anyone could count.
+void checkSyntheticSize(const std::string& description, std::string_view origin) {
+    double width = 1, nodes = 0;
+    bool isNodeLevel = false;
+    for (const char* at = description.c_str(); *at != 0;) {
+        const char* end = at + 1;
+        if (*at == '[' || *at == '(') {
+            nodes += *at == '[' ? width : 0;
+            end = at + std::strcspn(at, *at == '[' ? "]" : ")");
+            checkIndexes(std::string(at, end), origin);
+        } else if (std::isalpha(static_cast<unsigned char>(*at)) != 0) {
+            isNodeLevel = *at == 'n' || *at == 'N';
+            end = at + std::strcspn(at, ":");
+        } else if (*at >= '0' && *at <= '9') {
+            char* afterNumber = nullptr;
+            width *= static_cast<double>(std::strtoull(at, &afterNumber, 0));
+            nodes += std::exchange(isNodeLevel, false) ? width : 0;
+            end = afterNumber;
+        }
+        at = end;
     }
-    double pus = 1;
-    std::istringstream words(levels);
-    for (std::string word; words >> word;)
-        pus *= static_cast<double>(std::max(1LL, std::strtoll(word.c_str(), nullptr, 0)));
-    return pus;
+    checkSize(origin, nodes, width);
 }
 
 } // namespace
@@ -86,17 +104,20 @@ Machine readHwlocXml(const std::string& xml, std::string_view file) {
     if (xml.find("</topology>") == std::string::npos)
         throw InputError(file, 0, "it lacks the closing </topology>, so it is cut short or not from hwloc", remedy);
     const std::string tags = asHwlocWrites(xml);
-    return readForeign(file, remedy, [&](hwloc_topology_t topology) {
+    // A sound file takes a small part of this.
+    const std::chrono::milliseconds budget(500 + xml.size() / 1000);
+    return readForeign(file, remedy, budget, [&](hwloc_topology_t topology) {
         return hwloc_topology_set_xmlbuffer(topology, tags.c_str(), static_cast<int>(tags.size() + 1));
     });
 }
 
 Machine readSynthetic(const std::string& description) {
     const std::string origin = fmt::format("machine '{}'", description);
-    checkSize(origin, 1, syntheticPus(description));
-    return readForeign(origin, "write it like 'pack:2 numa:1 core:4 pu:2'", [&](hwloc_topology_t topology) {
-        return hwloc_topology_set_synthetic(topology, description.c_str());
-    });
+    checkSyntheticSize(description, origin);
+    // hwloc needs seconds for thousands of objects on one level.
+    return readForeign(
+        origin, "write it like 'pack:2 numa:1 core:4 pu:2'", std::chrono::minutes(1),
+        [&](hwloc_topology_t topology) { return hwloc_topology_set_synthetic(topology, description.c_str()); });
 }
 
 } // namespace nearfar

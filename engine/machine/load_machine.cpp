@@ -36,8 +36,15 @@ std::string contentOf(const std::string& file) {
     return text;
 }
 
-Machine readFile(const std::string& file) {
-    const std::string text = contentOf(file);
+std::string withUnixLineEnds(std::string text) {
+    if (text.find('\n') == std::string::npos)
+        std::ranges::replace(text, '\r', '\n');
+    std::erase(text, '\r');
+    return text;
+}
+
+Machine readDescription(const std::string& file) {
+    const std::string text = withUnixLineEnds(contentOf(file));
     if (text.find('\0') != std::string::npos)
         throw InputError(file, 0, "it is not UTF-8 text", "unpack it, or save it as UTF-8");
     if (text.find(machineFormatKey) != std::string::npos || file.ends_with(".toml"))
@@ -68,7 +75,7 @@ Machine readAny(const std::string& name, Warnings& warnings) {
         if (name.find('.') == std::string::npos)
             refuseChoice("machine", name, machineChoices());
     }
-    Machine machine = readFile(name);
+    Machine machine = readDescription(name);
     if (machine.name.empty())
         machine.name = std::filesystem::path(name).filename();
     return machine;

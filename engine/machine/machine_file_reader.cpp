@@ -15,7 +15,7 @@ namespace {
 
 using Keys = std::vector<std::string_view>;
 
-constexpr std::int64_t largestIndex = 1 << 30, largestBytes = std::int64_t{1} << 60;
+constexpr int largestCount = 1 << 30;
 constexpr double leastFigure = 1e-3, largestFigure = 1e7;
 
 /// A value in the file that knows its name and line, so that it can refuse itself.
@@ -78,7 +78,7 @@ public:
                    "give one in that range, without quotes or a unit");
         return *value;
     }
-    int index() const { return number<int>(0, largestIndex); }
+    int index() const { return number(0, largestOsIndex); }
     std::uint64_t bytes() const { return number<std::int64_t>(0, largestBytes); }
 
     std::string text() const {
@@ -149,7 +149,7 @@ RegularLayout readLayout(const Entry& table, std::string_view file) {
     RegularLayout layout;
     for (const LayoutKey& key : layoutKeys)
         if (key.required || table.find(key.key))
-            layout.*key.member = table.at(key.key).number<std::int64_t>(1, largestIndex);
+            layout.*key.member = table.at(key.key).number<std::int64_t>(1, largestCount);
     const double nodes = static_cast<double>(layout.packages * layout.nodesPerPackage);
     checkSize(file, nodes, nodes * static_cast<double>(layout.coresPerNode * layout.threadsPerCore));
     return layout;
@@ -163,7 +163,7 @@ void readCore(const Entry& table, Machine& machine) {
                        .privateCacheBytes = table.at("private_cache_bytes").bytes()};
     if (const auto speed = table.find("speed"))
         core.speed = speed->number(leastFigure, 1.0);
-    addCore(machine, core, numbersOf<int>(table.at("cpus"), 0, largestIndex));
+    addCore(machine, core, numbersOf(table.at("cpus"), 0, largestOsIndex));
 }
 
 void readNode(const Entry& table, Machine& machine) {
@@ -183,7 +183,6 @@ void readNode(const Entry& table, Machine& machine) {
 }
 
 void readTopology(const Entry& root, std::string_view file, Machine& machine) {
-    constexpr int farthest = 100'000;
     const auto distances = root.find("distances");
     if (const auto nodes = root.find("nodes")) {
         if (const auto layout = root.find("layout"))
@@ -194,14 +193,14 @@ void readTopology(const Entry& root, std::string_view file, Machine& machine) {
             readNode(node, machine);
         checkSize(file, static_cast<double>(machine.nodes.size()), static_cast<double>(machine.pus.size()));
         if (distances)
-            machine.distances = readRows(*distances, machine.nodes.size(), 1, farthest);
+            machine.distances = readRows(*distances, machine.nodes.size(), 1, largestDistance);
     } else {
         if (const auto caches = root.find("shared_cache_bytes"))
             caches->refuse("shared_cache_bytes goes with [[nodes]]", "use shared_cache_kib in [layout]");
         const RegularLayout layout = readLayout(root.at("layout"), file);
         build(layout, machine);
         if (distances)
-            machine.distances = readMatrix(*distances, ranksOf(layout), 1, farthest);
+            machine.distances = readMatrix(*distances, ranksOf(layout), 1, largestDistance);
     }
     if (!distances)
         assumeDistances(machine);
@@ -253,7 +252,7 @@ toml::table parse(std::string_view text, std::string_view file) {
 Machine readMachineFile(std::string_view text, std::string_view file) {
     const toml::table document = parse(text, file);
     const Entry root(document, "", file);
-    if (const Entry version = root.at(machineFormatKey); version.number<int>(1, largestIndex) > machineFormatVersion)
+    if (const Entry version = root.at(machineFormatKey); version.number<int>(1, largestCount) > machineFormatVersion)
         version.refuse(fmt::format("the format's version is above {}", machineFormatVersion), "use a newer nearfar");
     root.allowOnly({machineFormatKey, "name", "summary", "page_bytes", "distances", "shared_cache_bytes", "layout",
                     "nodes", "costs", "sources"});
@@ -264,7 +263,7 @@ Machine readMachineFile(std::string_view text, std::string_view file) {
     if (const auto summary = root.find("summary"))
         machine.summary = summary->text();
     if (const auto page = root.find("page_bytes")) {
-        machine.pageBytes = page->number<std::int64_t>(1024, largestIndex);
+        machine.pageBytes = page->number<std::int64_t>(1024, largestCount);
         if (!std::has_single_bit(machine.pageBytes))
             page->refuse("page_bytes is not a power of two", "most machines have 4096");
     }

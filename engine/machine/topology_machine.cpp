@@ -77,7 +77,8 @@ std::vector<FoundCore> findCores(hwloc_topology_t topology, const Objects& nodes
         cores.back().osPus.push_back(static_cast<int>(pu->os_index));
     }
     adoptHomeless(topology, cores, nodes.size());
-    std::ranges::stable_sort(cores, {}, &FoundCore::node);
+    std::ranges::sort(cores, {},
+                      [](const FoundCore& core) { return std::tuple(core.node, core.object->logical_index); });
     return cores;
 }
 
@@ -91,13 +92,12 @@ Objects cachesAbove(hwloc_obj_t core) {
 }
 
 /// The core's share of the level below the last; efficiency cores share theirs in fours.
-std::uint64_t privateCacheBytes(hwloc_topology_t topology, const Objects& caches) {
+std::uint64_t privateCacheBytes(const Objects& caches, const std::map<hwloc_obj_t, int>& sharers) {
     if (caches.size() < 2)
         return caches.empty() ? assumedPrivateCacheBytes
                               : std::min(assumedPrivateCacheBytes, caches[0]->attr->cache.size);
     hwloc_obj_t cache = caches[caches.size() - 2];
-    const int sharers = hwloc_get_nbobjs_inside_cpuset_by_type(topology, cache->cpuset, HWLOC_OBJ_CORE);
-    return cache->attr->cache.size / std::max(sharers, 1);
+    return cache->attr->cache.size / sharers.at(cache);
 }
 
 std::string_view kindInfo(hwloc_topology_t topology, hwloc_obj_t core, std::string_view name) {
@@ -133,7 +133,10 @@ void rateCores(hwloc_topology_t topology, const std::vector<FoundCore>& cores, M
 
 void addCores(hwloc_topology_t topology, const Objects& nodes, Machine& machine) {
     const std::vector<FoundCore> cores = findCores(topology, nodes);
-    std::map<hwloc_obj_t, int> cacheIndexes;
+    std::map<hwloc_obj_t, int> sharers, cacheIndexes;
+    for (const FoundCore& core : cores)
+        for (hwloc_obj_t cache : cachesAbove(core.object))
+            ++sharers[cache];
     for (const FoundCore& core : cores) {
         const Objects caches = cachesAbove(core.object);
         const auto [cache, isNew] = cacheIndexes.try_emplace(caches.empty() ? nodes[core.node] : caches.back(),
@@ -145,7 +148,7 @@ void addCores(hwloc_topology_t topology, const Objects& nodes, Machine& machine)
             machine.sources["caches"] = assumedCachesNote;
         addCore(
             machine,
-            {.node = core.node, .sharedCache = cache->second, .privateCacheBytes = privateCacheBytes(topology, caches)},
+            {.node = core.node, .sharedCache = cache->second, .privateCacheBytes = privateCacheBytes(caches, sharers)},
             core.osPus);
     }
     rateCores(topology, cores, machine);

@@ -14,15 +14,15 @@
 namespace nearfar {
 namespace {
 
-[[noreturn]] void beTheChild(const std::function<bool()>& attempt, int messages) {
+[[noreturn]] void beTheChild(const std::function<bool()>& attempt, std::chrono::milliseconds budget, int messages) {
     dup2(messages, STDERR_FILENO);
     // A crash here is an answer, and not one for the program's own handlers to report.
     for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGPROF})
         std::signal(signal, SIG_DFL);
     const rlimit noCoreFile{};
     setrlimit(RLIMIT_CORE, &noCoreFile);
-    const itimerval budget{.it_value = {.tv_usec = 800'000}};
-    setitimer(ITIMER_PROF, &budget, nullptr);
+    const itimerval timer{.it_value = {.tv_sec = budget.count() / 1000, .tv_usec = budget.count() % 1000 * 1000}};
+    setitimer(ITIMER_PROF, &timer, nullptr);
     _exit(attempt() ? 0 : 1);
 }
 
@@ -36,14 +36,14 @@ std::string readToEnd(int file) {
 
 } // namespace
 
-Trial tryInChild(const std::function<bool()>& attempt) {
+Trial tryInChild(const std::function<bool()>& attempt, std::chrono::milliseconds budget) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
     const pid_t child = fork();
     const int forkError = errno;
     if (child == 0)
-        beTheChild(attempt, ends[1]);
+        beTheChild(attempt, budget, ends[1]);
     close(ends[1]);
     const std::string messages = readToEnd(ends[0]);
     close(ends[0]);

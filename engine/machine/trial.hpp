@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 
@@ -11,7 +12,7 @@ struct Trial {
     std::string firstMessage; ///< The first line that it wrote to standard error.
 };
 
-/// Calls `attempt` in a child process, which may crash and gets less than a second of CPU time.
-Trial tryInChild(const std::function<bool()>& attempt);
+/// Calls `attempt` in a child process, which may crash and is ended after `budget` of CPU time.
+Trial tryInChild(const std::function<bool()>& attempt, std::chrono::milliseconds budget);
 
 } // namespace nearfar

@@ -94,7 +94,8 @@ private:
                 if constexpr (recording == Recording::on)
                     log.add({start, now(), pick->task, worker, pick->stolenFrom});
                 scheduler_.finish(worker, pick->task);
-                if (ended_.reached(1) || !(pick = scheduler_.next(worker)))
+                pick = scheduler_.next(worker);
+                if (!pick || ended_.reached(1))
                     break;
                 if constexpr (recording == Recording::on)
                     start = now();

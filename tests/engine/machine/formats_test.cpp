@@ -4,6 +4,7 @@
 #include "engine/model/index_list.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/machines.hpp"
+#include "tests/support/refusal.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -20,11 +21,7 @@ Machine fromText(const std::string& text) {
 }
 
 std::string refusalOf(const std::string& name, const std::string& cpus = "", const std::string& cpuNodes = "") {
-    try {
-        return "accepted " + machineNamed(name, cpus, cpuNodes).name;
-    } catch (const InputError& error) {
-        return error.what();
-    }
+    return test::refusalOf([&] { machineNamed(name, cpus, cpuNodes); });
 }
 
 std::string refusalOfText(const std::string& text) {
@@ -183,7 +180,10 @@ TEST_CASE("a machine that cannot be read is refused, and never becomes the host"
 
 TEST_CASE("a machine past the limits is refused") {
     CHECK_THAT(refusalOf("pack:1000 core:1000 pu:1000"), Contains("1000000000 hardware threads"));
-    CHECK_THAT(refusalOf("0x1000:1 pu:0x1000"), Contains("hardware threads"));
+    CHECK_THAT(refusalOf("core:0x1000 pu:0x1000"), Contains("hardware threads"));
+    CHECK_THAT(refusalOf("pack:4000 [numa] [numa(memory=1GB)] l2:1(size=4000) pu:2"), Contains("8000 nodes"));
+    CHECK_THAT(refusalOf("pu:2(indexes=0,4000000000)"), Contains("index is too large"));
+    CHECK_THAT(refusalOfText(replaced(numactl, "0 2 4", "0 2 2000000000")), Contains("out of range"));
     CHECK_THAT(refusalOf("numa:1025 pu:1"), Contains("1025 nodes"));
     CHECK_THAT(refusalOfText(replaced(numactl, "3 nodes", "5000 nodes")), Contains("5000 nodes"));
     CHECK_THAT(refusalOfText(replaced(smallFile, "packages = 2", "packages = 1000000000")),
@@ -208,9 +208,10 @@ TEST_CASE("numactl text gives sparse nodes, with and without CPUs and memory") {
 TEST_CASE("numactl text reads the same however it was pasted") {
     const std::string text = numactl;
     for (const std::string& variant :
-         {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\n\n"), replaced(text, " ", "\t "),
-          replaced(text, " ", "\xC2\xA0"), replaced(text, "\n", "\n> "), replaced(text, "node", "NODE"),
-          replaced(text, "0 2 4", "0 2\n4"), "Our server\n$ numactl -H\n" + text + "$ exit\n"})
+         {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", "\n\n"),
+          replaced(text, " ", "\t "), replaced(text, " ", "\xC2\xA0"), replaced(text, "\n", "\n> "),
+          replaced(text, "node", "NODE"), replaced(text, "0 2 4", "0 2\n4"),
+          "Our server\n$ numactl -H\n" + text + "$ exit\n"})
         CHECK(fromText(variant) == fromText(text));
     const Machine bare = fromText(text.substr(0, text.find("node distances")) + "No distance information available.\n");
     CHECK((bare.isAssumed("distances") && bare.distances[0] == Numbers{10, 21, 21}));

@@ -5,6 +5,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/machines.hpp"
 #include "tests/support/random_graph.hpp"
+#include "tests/support/refusal.hpp"
 
 #include <catch2/catch.hpp>
 #include <linux/filter.h>
@@ -13,7 +14,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include <cstring>
 #include <fstream>
 #include <future>
 #include <numeric>
@@ -293,10 +293,8 @@ TEST_CASE("a bind that the kernel rejects is not hidden") {
 }
 
 TEST_CASE("blocks too large for the memory at hand are refused") {
-    CHECK_THROWS_MATCHES(Rig(onlyBlocks(1024, std::uint64_t{1} << 40), {.threads = 1}), InputError,
-                         Catch::Predicate<InputError>([](const InputError& error) {
-                             return std::strstr(error.what(), "the run needs 1073741824 MiB") != nullptr;
-                         }));
+    const auto map = [] { const Rig rig(onlyBlocks(1024, std::uint64_t{1} << 40), {.threads = 1}); };
+    CHECK_THAT(test::refusalOf(map), Contains("the run needs 1073741824 MiB"));
 }
 
 TEST_CASE("where memory calls are forbidden, as in Docker, the run goes on and warns") {
