@@ -65,7 +65,7 @@ private:
         if (order_.coincidentPairs > 0)
             run_.warnings.push_back(fmt::format("{} {} of particles at zero distance skipped", order_.coincidentPairs,
                                                 order_.coincidentPairs == 1 ? "pair" : "pairs"));
-        const fmm::Settings settings = fmm::firstSettings(scenario_, order_.crowded);
+        const fmm::Settings settings = fmm::firstSettings(scenario_, order_.count, order_.crowded);
         if (!scenario_.depth)
             scenario_.leafSize = settings.leafSize;
         return settings;

@@ -63,24 +63,24 @@ Draws drawCandidates(const Problem& problem, const Fields& fields, const Totals&
 /// A guess at the squared error of the field that truncation leaves at a point, up to a constant.
 double likelyTruncation(const Problem& problem, const Point& point) {
     const Octree& octree = problem.tree.octree;
+    const Point inRoot{(point[0] - octree.corner[0]) / octree.size, (point[1] - octree.corner[1]) / octree.size,
+                       (point[2] - octree.corner[2]) / octree.size};
     double sum = 0;
-    for (const Box* box = octree.boxes.data(); !box->isLeaf();) {
-        const auto squaredDistance = [&](const Box& child) {
-            const Point centre = octree.centreOf(child);
-            double squared = 0;
-            for (int axis = 0; axis < 3; ++axis) {
-                const double along = (point[axis] - centre[axis]) / octree.sizeOf(child);
-                squared += along * along;
-            }
-            return squared;
-        };
-        box = &*std::ranges::min_element(std::span(octree.boxes).subspan(box->firstChild, box->childCount), {},
-                                         squaredDistance);
-        if (box->level < 2)
-            continue;
+    for (const Box* parent = octree.boxes.data(); !parent->isLeaf();) {
+        const auto cells = static_cast<double>(2U << parent->level);
+        const Box* box = nullptr;
+        double squared = std::numeric_limits<double>::infinity(); // From the box's centre, in its sides.
+        for (const Box& child : std::span(octree.boxes).subspan(parent->firstChild, parent->childCount)) {
+            const auto along = [&](int axis) { return inRoot[axis] * cells - (child.cell[axis] + 0.5); };
+            const double toChild = along(0) * along(0) + along(1) * along(1) + along(2) * along(2);
+            box = toChild < squared ? &child : box;
+            squared = std::min(squared, toChild);
+        }
         // Half of the true exponent: the sources' own corners spread the error over all of a box.
-        const double fromCentre = std::pow(std::min(squaredDistance(*box) / 0.75, 1.0), 0.5 * problem.settings.order);
-        sum += fromCentre * std::ldexp(octree.boxes[box->parent].particleCount, 4 * box->level);
+        if (box->level >= 2)
+            sum += std::pow(squared / 0.75, 0.5 * problem.settings.order) * parent->particleCount * cells * cells *
+                   cells * cells;
+        parent = box;
     }
     return sum;
 }

@@ -4,6 +4,8 @@
 #include "engine/fmm/tile_store.hpp"
 #include "engine/model/limits.hpp"
 
+#include <numeric>
+
 namespace nearfar::fmm {
 namespace {
 
@@ -14,11 +16,10 @@ public:
     Traversal(const Problem& problem, const TileStore<Real>& store, const FarOrders& farOrders,
               std::unique_ptr<Operators<Real>> operators)
         : tree_(problem.tree), boxes_(tree_.octree.boxes), order_(problem.settings.order), store_(store),
-          farOrders_(farOrders), operators_(std::move(operators)) {
-        constexpr std::size_t usualPartners = 256;
-        shifts_.reserve(usualPartners);
-        sorted_.reserve(usualPartners);
-        sources_.reserve(usualPartners);
+          farOrders_(farOrders), operators_(std::move(operators)), cousins_(tree_), partners_(Cousins::usualCount),
+          ranks_(Cousins::usualCount) {
+        shifts_.reserve(Cousins::usualCount);
+        sources_.reserve(Cousins::usualCount);
     }
 
     void p2m(BoxRange tile) {
@@ -39,15 +40,11 @@ public:
     }
 
     void m2l(BoxRange tile, BoxRange sources) {
-        for (BoxId id = tile.begin; id < tile.end; ++id) {
-            shifts_.clear();
-            tree_.forEachFar(id, sources, [&](BoxId source, const Offset& offset) {
-                shifts_.push_back({store_.multipoles(source), static_cast<float>(offset[0]),
-                                   static_cast<float>(offset[1]), static_cast<float>(offset[2]), farOrders_(offset)});
-            });
-            if (!shifts_.empty())
-                operators_->m2l(byFallingOrder(), store_.locals(id));
-        }
+        cousins_.forEachFamily(tile, sources, [&](BoxRange siblings, std::span<const Cousin> cousins) {
+            for (BoxId id = siblings.begin; id < siblings.end; ++id)
+                if (const auto partners = farPartners(boxes_[id].cell, cousins); !partners.empty())
+                    operators_->m2l(partners, store_.locals(id));
+        });
     }
 
     void l2l(BoxRange tile) {
@@ -84,16 +81,27 @@ private:
         return {source, along(0), along(1), along(2), order_};
     }
 
-    std::span<const Shift<Real>> byFallingOrder() {
-        std::array<std::uint32_t, limits::order + 2> place{};
-        for (const Shift<Real>& shift : shifts_)
-            ++place[order_ - shift.order + 1];
-        for (int rank = 1; rank <= order_; ++rank)
-            place[rank] += place[rank - 1];
-        sorted_.resize(shifts_.size());
-        for (const Shift<Real>& shift : shifts_)
-            sorted_[place[order_ - shift.order]++] = shift;
-        return sorted_;
+    /// By falling order, and within an order by box, whatever the tile.
+    std::span<const Shift<Real>> farPartners(const Cell cell, std::span<const Cousin> cousins) {
+        if (partners_.size() < cousins.size()) {
+            partners_.resize(cousins.size());
+            ranks_.resize(cousins.size());
+        }
+        std::array<std::uint32_t, limits::order + 3> place{};
+        std::uint32_t* const ranks = ranks_.data();
+        for (std::size_t i = 0; i < cousins.size(); ++i) {
+            ranks[i] = farOrders_.rankOf(offsetBetween(cousins[i].cell, cell));
+            ++place[ranks[i] + 1];
+        }
+        std::partial_sum(place.begin(), place.begin() + farOrders_.nearRank() + 1, place.begin());
+        const std::size_t farCount = place[farOrders_.nearRank()];
+        for (std::size_t i = 0; i < cousins.size(); ++i) {
+            const Offset offset = offsetBetween(cousins[i].cell, cell);
+            partners_[place[ranks[i]]++] = {store_.multipoles(cousins[i].id), static_cast<float>(offset[0]),
+                                            static_cast<float>(offset[1]), static_cast<float>(offset[2]),
+                                            order_ - static_cast<int>(ranks[i])};
+        }
+        return {partners_.data(), farCount};
     }
 
     /// Particles at one place do nothing to each other, and no tree can thin them out.
@@ -110,7 +118,9 @@ private:
     const TileStore<Real>& store_;
     const FarOrders& farOrders_;
     std::unique_ptr<Operators<Real>> operators_;
-    std::vector<Shift<Real>> shifts_, sorted_;
+    Cousins cousins_;
+    std::vector<Shift<Real>> shifts_, partners_;
+    std::vector<std::uint32_t> ranks_;
     std::vector<LeafParticles<Real>> sources_;
 };
 

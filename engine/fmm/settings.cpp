@@ -5,15 +5,13 @@
 
 namespace nearfar::fmm {
 
-// The error at order p falls like (reach / distance)^p, so this order gives every partner the error of the nearest.
-int Settings::orderAt(std::int64_t squaredDistance) const {
-    if (!graded)
-        return order;
-    constexpr double reach = 0.8;
+// The error at order p falls like distance^-p, so this order gives every partner the error of the nearest.
+int Settings::orderAt(int squaredDistance) const {
     const double nearest = ws + 1;
-    const double distance = std::max(nearest, std::sqrt(static_cast<double>(squaredDistance)));
-    const double needed = order * std::log(nearest / reach) / std::log(distance / reach);
-    return std::clamp(static_cast<int>(std::ceil(needed - 1e-9)), std::min(order, 2), order);
+    if (!graded || squaredDistance <= nearest * nearest)
+        return order;
+    const double needed = order * std::log(nearest * nearest) / std::log(squaredDistance);
+    return std::max(static_cast<int>(std::ceil(needed - 1e-9)), std::min(order, 2));
 }
 
 } // namespace nearfar::fmm

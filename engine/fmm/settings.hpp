@@ -17,7 +17,7 @@ struct Settings {
     Precision precision = Precision::full;
 
     /// The order of M2L between boxes whose centres are √squaredDistance sides apart.
-    int orderAt(std::int64_t squaredDistance) const;
+    int orderAt(int squaredDistance) const;
 
     int coefficients() const { return (order + 1) * (order + 1); }
 

@@ -76,25 +76,36 @@ TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& sett
 
     const std::vector<Box>& boxes = tree.octree.boxes;
     const Costs costs(settings);
-    const FarOrders orderOf(settings);
-    std::vector<double> flopsAtOrder(settings.order + 1);
+    const FarOrders orders(settings);
+    std::vector<double> flopsOfRank(orders.nearRank() + 1);
     for (int order = 0; order <= settings.order; ++order)
-        flopsAtOrder[order] = costs.m2l(order);
+        flopsOfRank[settings.order - order] = costs.m2l(order);
 
+    const auto addFar = [&](BoxRange siblings, std::span<const Cousin> cousins, LinkSums& sums) {
+        for (const Cousin& cousin : cousins) {
+            double flops = 0;
+            std::uint64_t pairs = 0;
+            for (BoxId id = siblings.begin; id < siblings.end; ++id) {
+                const FarOrders::Rank rank = orders.rankOf(offsetBetween(cousin.cell, boxes[id].cell));
+                flops += flopsOfRank[rank];
+                pairs += static_cast<std::uint64_t>(rank != orders.nearRank());
+            }
+            if (pairs > 0)
+                sums.add(tiling.tileOf[cousin.id], flops, pairs);
+        }
+    };
     const auto linksOf = [&](std::size_t begin, std::size_t end) {
         TileLinks links;
         LinkSums far(tiling.tiles.size()), near(tiling.tiles.size());
+        Cousins cousins(tree);
         for (const Tile& tile : std::span(tiling.tiles).subspan(begin, end - begin)) {
-            for (BoxId id = tile.boxes.begin; id < tile.boxes.end; ++id) {
-                tree.forEachFar(id, {}, [&](BoxId source, const Offset& offset) {
-                    far.add(tiling.tileOf[source], flopsAtOrder[orderOf(offset)], 1);
-                });
+            cousins.forEachFamily(tile.boxes, {}, [&](BoxRange siblings, auto list) { addFar(siblings, list, far); });
+            for (BoxId id = tile.boxes.begin; id < tile.boxes.end; ++id)
                 if (boxes[id].isLeaf())
                     tree.forEachNear(id, [&](BoxId source) {
                         near.add(tiling.tileOf[source], costs.p2p(boxes[id].particleCount, boxes[source].particleCount),
                                  source == id ? 0 : 1);
                     });
-            }
             far.moveTo(links.far);
             near.moveTo(links.near);
         }

@@ -1,6 +1,7 @@
 #include "engine/fmm/tree.hpp"
 
 #include "engine/fmm/chunks.hpp"
+#include "engine/fmm/cousins.hpp"
 #include "engine/model/limits.hpp"
 
 #include <cmath>
@@ -107,15 +108,21 @@ private:
         take(2 * sizeof(BoxId) * mostNeighbours(level));
         const auto neighboursOf = [&](std::size_t begin, std::size_t end) {
             Rows<BoxId> rows;
-            for (std::size_t id = level.begin + begin; id < level.begin + end; ++id) {
-                const Box box = boxes_[id];
-                for (const BoxId uncle : tree_.neighbours[box.parent])
-                    for (BoxId child = 0; child < boxes_[uncle].childCount; ++child)
-                        if (const BoxId cousin = boxes_[uncle].firstChild + child;
-                            isWithin(offsetBetween(boxes_[cousin], box), tree_.ws))
-                            rows.values.push_back(cousin);
-                rows.endRow();
-            }
+            const auto addRows = [&, ws = tree_.ws](BoxRange siblings, std::span<const Cousin> cousins) {
+                std::size_t count = rows.values.size();
+                rows.values.resize(count + (siblings.end - siblings.begin) * cousins.size());
+                for (BoxId id = siblings.begin; id < siblings.end; ++id) {
+                    const Cell cell = boxes_[id].cell;
+                    for (const Cousin& cousin : cousins) {
+                        rows.values[count] = cousin.id;
+                        count += static_cast<std::size_t>(isWithin(offsetBetween(cousin.cell, cell), ws));
+                    }
+                    rows.offsets.push_back(count);
+                }
+                rows.values.resize(count);
+            };
+            const BoxRange chunk{static_cast<BoxId>(level.begin + begin), static_cast<BoxId>(level.begin + end)};
+            Cousins(tree_).forEachFamily(chunk, {}, addRows);
             return rows;
         };
         for (const Rows<BoxId>& rows : Chunks(level.end - level.begin, boxesPerChunk).map(parallelFor_, neighboursOf))

@@ -17,20 +17,24 @@ struct Tuning {
     Precision precision;
 };
 
-// From `bench_fmm tune`: the order that meets the tolerance at the first try on its inputs, and the fastest leaf size.
+// From `bench_engine tune`: the order with which large random clouds pass at the first try, and the fastest leaf size.
 constexpr std::array tunings{
-    Tuning{1e-2, 3, 96, Precision::single},   Tuning{1e-3, 5, 96, Precision::single},
-    Tuning{1e-4, 7, 128, Precision::single},  Tuning{1e-5, 10, 160, Precision::single},
-    Tuning{1e-6, 14, 192, Precision::single}, Tuning{1e-7, 18, 256, Precision::full},
-    Tuning{1e-8, 22, 384, Precision::full},   Tuning{1e-9, 27, 512, Precision::full},
-    Tuning{1e-10, 32, 640, Precision::full},
+    Tuning{1e-2, 2, 80, Precision::single},   Tuning{1e-3, 4, 96, Precision::single},
+    Tuning{1e-4, 7, 112, Precision::single},  Tuning{1e-5, 10, 144, Precision::single},
+    Tuning{1e-6, 13, 160, Precision::single}, Tuning{1e-7, 17, 192, Precision::full},
+    Tuning{1e-8, 21, 256, Precision::full},   Tuning{1e-9, 25, 384, Precision::full},
+    Tuning{1e-10, 29, 512, Precision::full},
 };
+
+// Small inputs spend their time in P2P, so a higher order is nearly free there, and spares molecules a second try.
+constexpr std::size_t smallInput = 50'000;
+constexpr int extraOrdersIfSmall = 2;
 
 constexpr int highestSingleOrder = 16;
 constexpr int mostBoxesInTile = 64;
 
 /// The share of the tolerance that a sampled error may reach.
-constexpr double sampleMargin = 0.6;
+constexpr double sampleMargin = 0.7;
 
 /// Each order divides the error by about this, with `ws` boxes between partners.
 double gainPerOrder(int ws) {
@@ -48,7 +52,7 @@ const Tuning& firstTuning(const Suffices& suffices) {
 
 } // namespace
 
-Settings firstSettings(const Scenario& scenario, bool crowded) {
+Settings firstSettings(const Scenario& scenario, std::size_t particles, bool crowded) {
     Settings settings{.depth = scenario.depth, .ws = scenario.ws};
     if (scenario.order) {
         settings.order = *scenario.order;
@@ -56,7 +60,8 @@ Settings firstSettings(const Scenario& scenario, bool crowded) {
     } else {
         const double tolerance = scenario.tolerance.value_or(defaultTolerance);
         const Tuning& tuning = firstTuning([&](const Tuning& row) { return row.tolerance <= tolerance; });
-        settings.order = std::max(equivalentOrder(tuning.order, 1, settings.ws), 2);
+        const int order = tuning.order + (particles < smallInput ? extraOrdersIfSmall : 0);
+        settings.order = std::max(equivalentOrder(order, 1, settings.ws), 2);
         settings.graded = true;
         settings.leafSize = tuning.leafSize;
         settings.precision = crowded ? Precision::full : tuning.precision;

@@ -12,7 +12,7 @@ inline constexpr Settings directSum{.depth = 2, .ws = 3};
 
 /// The first try. It comes from a fixed table, so native and simulated runs build the same tree.
 /// `crowded` is MortonOrder::crowded.
-Settings firstSettings(const Scenario& scenario, bool crowded);
+Settings firstSettings(const Scenario& scenario, std::size_t particles, bool crowded);
 
 /// Whether a sampled error is far enough below the tolerance that the error over all particles is below it too.
 bool isWithinTolerance(double sampledError, double tolerance);

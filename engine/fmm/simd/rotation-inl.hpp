@@ -4,7 +4,7 @@
 
 /// Degrees up to this are compiled without loops. That is slow to compile, so it is left to the wide targets.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !HWY_IS_DEBUG_BUILD
-inline constexpr int highestUnrolledDegree = 12;
+inline constexpr int highestUnrolledDegree = 13;
 #else
 inline constexpr int highestUnrolledDegree = 1;
 #endif

@@ -32,7 +32,7 @@ void tune(Arguments arguments) {
     const fmm::Precision precision = arguments[0] == "single" ? fmm::Precision::single : fmm::Precision::full;
     for (const std::string& input : arguments.subspan(3)) {
         const Particles particles = particlesOf(input);
-        const test::DirectSum exact(particles, static_cast<std::size_t>(3e8) / particles.size());
+        const test::DirectSum exact(particles, static_cast<std::size_t>(2e8) / particles.size());
         fmt::print("{}\n", input);
         for (const int order : numbersIn(arguments[1]))
             for (const int leafSize : numbersIn(arguments[2])) {

@@ -1,0 +1,140 @@
+#include "engine/fmm/cousins.hpp"
+#include "engine/fmm/graph.hpp"
+#include "engine/model/random.hpp"
+#include "engine/workloads/generators.hpp"
+
+#include <catch2/catch.hpp>
+
+using namespace nearfar;
+using namespace nearfar::fmm;
+
+namespace {
+
+Tree treeOf(const Particles& particles, const Settings& settings, MemoryBudget budget = {}) {
+    return buildTree(sortByMorton(particles, serialFor), settings, budget, serialFor);
+}
+
+int farPartnersOf(const Tree& tree, int level, const Cell& cell) {
+    const std::vector<Box>& boxes = tree.octree.boxes;
+    const auto id = static_cast<BoxId>(
+        std::ranges::find_if(boxes, [&](const Box& box) { return box.level == level && box.cell == cell; }) -
+        boxes.begin());
+    int count = 0;
+    Cousins(tree).forEachFamily({id, id + 1}, {}, [&](BoxRange /*siblings*/, std::span<const Cousin> cousins) {
+        for (const Cousin& cousin : cousins)
+            count += isWithin(offsetBetween(cousin.cell, cell), tree.ws) ? 0 : 1;
+    });
+    return count;
+}
+
+Graph graphOf(const Tree& tree, const Settings& settings, M2lTasks design) {
+    MemoryBudget budget;
+    const Tiling tiling = cutIntoTiles(tree.octree, std::vector<WorkerId>(tree.octree.boxes.size()), 1);
+    return buildGraph(tree.octree, tiling, linkTiles(tree, tiling, settings, budget, serialFor), settings, design,
+                      budget);
+}
+
+std::vector<int> tasksByKind(const Graph& graph) {
+    std::vector<int> counts(graph.tasks.kinds.size());
+    for (const Task& task : graph.tasks.tasks)
+        ++counts[task.kind];
+    return counts;
+}
+
+} // namespace
+
+TEST_CASE("the Morton order is a stable sort of all particles") {
+    const int count = GENERATE(1, 17, 700, 70'000);
+    Particles particles = generateParticles("plummer", count, 3);
+    for (std::size_t i = 0; i < 3; ++i)
+        particles.add(particles.x[0], particles.y[0], particles.z[0], 1);
+    const MortonOrder order = sortByMorton(particles, serialFor);
+    CHECK(std::ranges::is_sorted(order.particles(), {},
+                                 [](const auto& item) { return std::pair(item.key, item.index); }));
+    std::vector<bool> present(particles.size());
+    for (const KeyedParticle& item : order.particles())
+        present.at(item.index) = true;
+    CHECK(std::count(present.begin(), present.end(), false) == 0);
+    CHECK(order.coincidentPairs == 6);
+    CHECK_FALSE(order.crowded);
+}
+
+TEST_CASE("particles that the deepest level cannot tell apart are noticed") {
+    Particles particles = generateParticles("uniform", 50, 1);
+    particles.add(1e9, 0, 0, 1);
+    CHECK(sortByMorton(particles, serialFor).crowded);
+    particles.add(-1.7e308, 0, 0, 1);
+    CHECK_THROWS_AS(sortByMorton(particles, serialFor), InputError);
+}
+
+TEST_CASE("each particle lies in one leaf and no box is empty or overfull") {
+    Random random(GENERATE(range(0, 12)));
+    const Particles particles = generateParticles(generatorChoices()[random.below(3)].name, 1 + random.below(3000), 1);
+    const Settings settings{.leafSize = static_cast<int>(1 + random.below(40))};
+    const Octree octree = treeOf(particles, settings).octree;
+    std::vector<int> leavesHolding(particles.size());
+    double furthest = 0;
+    for (const Box& box : octree.boxes) {
+        REQUIRE(box.particleCount > 0);
+        if (!box.isLeaf())
+            continue;
+        REQUIRE(box.particleCount <= static_cast<std::uint32_t>(settings.leafSize));
+        const Point centre = octree.centreOf(box);
+        for (const std::uint32_t i : std::span(octree.order).subspan(box.firstParticle, box.particleCount)) {
+            ++leavesHolding[i];
+            for (const double along :
+                 {particles.x[i] - centre[0], particles.y[i] - centre[1], particles.z[i] - centre[2]})
+                furthest = std::max(furthest, std::abs(along) / octree.sizeOf(box));
+        }
+    }
+    CHECK(furthest <= 0.5 + 1e-9);
+    CHECK(leavesHolding == std::vector<int>(particles.size(), 1));
+}
+
+TEST_CASE("an inner box has 189 far partners and a corner box 56") {
+    const Particles lattice = generateParticles("lattice", 4096, 1);
+    const Tree tree = treeOf(lattice, {.depth = 3});
+    CHECK(farPartnersOf(tree, 3, {3, 3, 3}) == 6 * 6 * 6 - 3 * 3 * 3);
+    CHECK(farPartnersOf(tree, 3, {0, 0, 0}) == 4 * 4 * 4 - 2 * 2 * 2);
+    CHECK(farPartnersOf(treeOf(lattice, {.depth = 4, .ws = 2}), 4, {7, 7, 7}) == 10 * 10 * 10 - 5 * 5 * 5);
+}
+
+TEST_CASE("empty boxes cost nothing") {
+    Particles two;
+    two.add(0, 0, 0, 1);
+    two.add(1, 1, 1, 1);
+    CHECK(treeOf(two, {.depth = 20}).octree.boxes.size() == 1 + 2 * 20);
+    CHECK(treeOf({}, {.depth = 20}).octree.boxes.empty());
+}
+
+TEST_CASE("a pile of particles alone is one leaf") {
+    Particles pile;
+    for (int i = 0; i < 100; ++i)
+        pile.add(1, 2, 3, 1);
+    CHECK(treeOf(pile, {.leafSize = 4}).octree.boxes.size() == 1);
+}
+
+TEST_CASE("a full tree of depth 3 has a task for each box and operator that reaches somebody") {
+    const Settings settings{.depth = 3};
+    const Tree tree = treeOf(generateParticles("lattice", 512, 1), settings);
+    CHECK(tasksByKind(graphOf(tree, settings, M2lTasks::gather)) == std::vector{512, 64, 64 + 512, 512, 512, 512});
+    CHECK(tasksByKind(graphOf(tree, settings, M2lTasks::scatter)) == std::vector{512, 64, 64 + 512, 512, 512, 512});
+    CHECK(tasksByKind(graphOf(tree, settings, M2lTasks::pair)) == std::vector{512, 64, 56'448, 512, 512, 512});
+}
+
+TEST_CASE("no barrier stands between phases") {
+    const Settings settings{.depth = 3};
+    const TaskGraph graph =
+        graphOf(treeOf(generateParticles("lattice", 512, 1), settings), settings, M2lTasks::gather).tasks;
+    const std::vector<std::uint32_t> awaited = predecessorCounts(graph);
+    const std::vector<std::uint32_t> mostByKind{0, 8, 189, 2, 2, 0};
+    std::vector<std::uint32_t> found(mostByKind.size());
+    for (TaskId task = 0; task < awaited.size(); ++task)
+        found[graph.tasks[task].kind] = std::max(found[graph.tasks[task].kind], awaited[task]);
+    CHECK(found == mostByKind);
+}
+
+TEST_CASE("a tree too large for the memory is refused") {
+    CHECK_THROWS_WITH(treeOf(generateParticles("uniform", 5000, 1), {.depth = 20}, MemoryBudget(1e6)),
+                      Catch::Contains("memory") && Catch::Contains("smaller depth"));
+}
