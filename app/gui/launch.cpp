@@ -100,6 +100,7 @@ void exportPicture(const Arguments& arguments, const Start& start) {
     Session session(enginePath());
     MainWindow window(session);
     session.adopt(exhibit);
+    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.show();
     QCoreApplication::processEvents();
     exportWindow(*arguments.picture, window);
