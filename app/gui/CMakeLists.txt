@@ -1,4 +1,4 @@
-nearfar_library(gui . PUBLIC nearfar_viz nearfar_formats PRIVATE nearfar_core nearfar_resources)
+nearfar_library(gui . PUBLIC nearfar_viz nearfar_core nearfar_formats)
 set_target_properties(nearfar_gui PROPERTIES AUTOMOC ON)
 
 add_executable(nearfar-gui main.cpp)

@@ -1,6 +1,7 @@
 #include "app/gui/launch.hpp"
 
 #include "app/core/names.hpp"
+#include "app/core/reproduce/eventify.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/pictures.hpp"
 #include "viz/figures/wording.hpp"
@@ -65,17 +66,18 @@ Arguments argumentsOf(const QCommandLineParser& parser) {
     return arguments;
 }
 
-/// What to show first: a saved run as it is, or else a new run of the setup.
+/// What to show first: a saved run as it is, or else a new run of the scenario.
 struct Start {
-    Setup setup;
+    Scenario scenario;
+    ExhibitPointer saved;
     bool needsRun = true;
 
     explicit Start(const Arguments& arguments) {
         if (arguments.file.empty() || kindOfFile(arguments.file) != FileKind::run) {
-            setup.scenario = startingScenario(arguments.file, arguments.options);
+            scenario = startingScenario(arguments.file, arguments.options);
         } else {
-            setup.opened = readingJob(arguments.file)({}, [](const QString&, double) {});
-            setup.scenario = withOptions(setup.opened->run.scenario, arguments.options);
+            saved = readingJob(arguments.file)({}, [](const QString&, double) {});
+            scenario = withOptions(saved->run.scenario, arguments.options);
             needsRun = !arguments.options.empty();
         }
     }
@@ -86,9 +88,10 @@ QString enginePath() {
 }
 
 void exportPicture(const Arguments& arguments, const Start& start) {
-    const ExhibitPointer exhibit = start.needsRun
-                                       ? experimentJob(enginePath(), start.setup)({}, [](const QString&, double) {})
-                                       : start.setup.opened;
+    const ExhibitPointer exhibit =
+        start.needsRun
+            ? experimentJob(enginePath(), {start.scenario, start.saved, start.saved})({}, [](const QString&, double) {})
+            : start.saved;
     for (const std::string& warning : exhibit->run.warnings)
         std::cerr << "warning: " << warning << '\n';
     if (arguments.view) {
@@ -124,13 +127,13 @@ int showWindow(const Start& start) {
             if (session.shown().current)
                 return;
             std::cerr << "nearfar-gui: " << message.toStdString() << '\n';
-            session.run(publishedExperiment());
+            session.run(eventifyScenario());
         },
         Qt::SingleShotConnection);
-    if (start.setup.opened)
-        session.adopt(start.setup.opened);
+    if (start.saved)
+        session.adopt(start.saved);
     if (start.needsRun)
-        session.run(start.setup.scenario);
+        session.run(start.scenario);
     return QApplication::exec();
 }
 

@@ -1,5 +1,6 @@
 #include "app/gui/main_window.hpp"
 
+#include "app/core/reproduce/eventify.hpp"
 #include "app/gui/controls.hpp"
 #include "app/gui/pictures.hpp"
 #include "engine/formats/files.hpp"
@@ -121,7 +122,7 @@ void MainWindow::addStatusBar() {
 void MainWindow::addMenus() {
     QMenu* file = menuBar()->addMenu("&File");
     file->addAction("&Open…", QKeySequence::Open, this, [this] { askForFile({}); });
-    file->addAction("Open the &published experiment", this, [this] { session_.run(publishedExperiment()); });
+    file->addAction("Open the &published experiment", this, [this] { session_.run(eventifyScenario()); });
     file->addSeparator();
     needingRun_.push_back(file->addAction("&Save run…", QKeySequence::Save, this, [this] {
         save("Save run", "nearfar",

@@ -1,12 +1,16 @@
 #include "app/gui/session.hpp"
 
+#include "app/core/reproduce/eventify.hpp"
 #include "viz/figures/headline.hpp"
+#include "viz/figures/wording.hpp"
+
+#include <QFile>
 
 #include <algorithm>
 
 namespace nearfar::gui {
 
-Session::Session(QString program) : program_(std::move(program)), wanted_{publishedExperiment()}, settled_(wanted_) {
+Session::Session(QString program) : program_(std::move(program)), wanted_{eventifyScenario()}, settled_(wanted_) {
     connect(&runner_, &Runner::progressed, this, &Session::progressed);
     connect(&runner_, &Runner::failed, this, [this](const QString& message) {
         cancel();
@@ -24,7 +28,11 @@ void Session::run(const Scenario& scenario) {
 void Session::change(std::string_view key, std::string_view text) {
     try {
         const Scenario next = withSetting(scenario(), key, text);
-        if (key == "input" || next != scenario())
+        // A file that is chosen again is read again, since it may have changed.
+        const bool namesFile = (key == "input" || key == "machine") && QFile::exists(viz::text(text));
+        if (namesFile)
+            (key == "input" ? wanted_.savedParticles : wanted_.savedMachine).reset();
+        if (namesFile || next != scenario())
             run(next);
         else
             emit stateChanged();
@@ -38,12 +46,12 @@ void Session::open(const std::string& path) {
         const FileKind kind = kindOfFile(path);
         if (kind == FileKind::run) {
             begin(readingJob(path), true);
-            return;
+        } else if (kind == FileKind::scenario) {
+            wanted_ = {openScenario(path)};
+            run(scenario());
+        } else {
+            change(kind == FileKind::machine ? "machine" : "input", path);
         }
-        if (kind == FileKind::scenario)
-            run(openScenario(path));
-        else
-            run(withSetting(scenario(), kind == FileKind::machine ? "machine" : "input", path));
     } catch (const InputError& error) {
         refuse(error.what());
     }
@@ -72,7 +80,7 @@ void Session::begin(Job job, bool opensRun) {
 }
 
 void Session::adopt(const ExhibitPointer& exhibit) {
-    wanted_ = {exhibit->run.scenario, exhibit};
+    wanted_ = {exhibit->run.scenario, exhibit, exhibit};
     accept(exhibit);
 }
 

@@ -1,9 +1,9 @@
 #include "app/gui/setup.hpp"
 
 #include "app/core/names.hpp"
+#include "app/core/reproduce/eventify.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/scenario_file.hpp"
-#include "resources/resources.hpp"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -16,7 +16,7 @@ namespace {
 /// The paper's order 0, one task for each box and so on would make nonsense of somebody's own particles.
 void leavePublishedMethod(Scenario& scenario) {
     constexpr std::array<std::string_view, 5> kept{"machine", "threads", "pinning", "stealing", "placement"};
-    for (const auto& [key, text] : assignmentsOf(publishedExperiment()))
+    for (const auto& [key, text] : assignmentsOf(eventifyScenario()))
         if (std::ranges::count(kept, key) == 0 && fieldText(scenario, key) == text)
             resetField(scenario, key);
 }
@@ -24,24 +24,17 @@ void leavePublishedMethod(Scenario& scenario) {
 } // namespace
 
 Request Setup::request() const {
-    Request request{.scenario = scenario};
-    if (!opened)
-        return request;
-    const Run& run = opened->run;
-    const auto agree = [&](std::initializer_list<std::string_view> keys) {
-        return std::ranges::all_of(keys,
-                                   [&](auto key) { return fieldText(scenario, key) == fieldText(run.scenario, key); });
+    const auto agreesWith = [this](const auto& saved, std::initializer_list<std::string_view> keys) {
+        return saved && std::ranges::all_of(keys, [&](std::string_view key) {
+                   return fieldText(scenario, key) == fieldText(saved->run.scenario, key);
+               });
     };
-    if (!scenario.input.empty() && agree({"input", "format", "charge"}))
-        request.particles = run.particles;
-    if (scenario.mode == "simulated" && agree({"machine", "cpus", "cpu-nodes"}))
-        request.machine = run.machine;
+    Request request{.scenario = scenario};
+    if (!scenario.input.empty() && agreesWith(savedParticles, {"input", "format", "charge"}))
+        request.particles = savedParticles->run.particles;
+    if (scenario.mode == "simulated" && agreesWith(savedMachine, {"machine", "cpus", "cpu-nodes"}))
+        request.machine = savedMachine->run.machine;
     return request;
-}
-
-Scenario publishedExperiment() {
-    constexpr std::string_view path = "scenarios/eventify.toml";
-    return parseScenario(findResource(path).value(), path);
 }
 
 Scenario openScenario(const std::string& path) {
@@ -120,7 +113,7 @@ Scenario startingScenario(const std::string& file, std::vector<Assignment> optio
     }
     if (option("input") != options.end() || option("generate") != options.end() || option("count") != options.end())
         return withAssignments({}, options);
-    return withOptions(publishedExperiment(), options);
+    return withOptions(eventifyScenario(), options);
 }
 
 } // namespace nearfar::gui

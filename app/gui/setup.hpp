@@ -9,13 +9,12 @@ namespace nearfar::gui {
 /// What the controls stand at, and so what the next run will be.
 struct Setup {
     Scenario scenario;
-    /// A saved run that was opened. It supplies its particles and its machine, whose files may not be here.
-    std::shared_ptr<const viz::Exhibit> opened;
+    /// Saved runs that stand in for the files that they name, which may not be here.
+    std::shared_ptr<const viz::Exhibit> savedParticles, savedMachine;
 
     Request request() const;
 };
 
-Scenario publishedExperiment();
 Scenario openScenario(const std::string& path);
 
 /// Changes one setting, and lets go of the others that only made sense with its old value. Empty text gives the

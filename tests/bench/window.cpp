@@ -1,5 +1,6 @@
 // xvfb-run -a bench_window    how fast the window answers a click, and draws large runs
 
+#include "app/core/reproduce/eventify.hpp"
 #include "app/gui/main_window.hpp"
 #include "viz/figures/views.hpp"
 #include "viz/figures/wording.hpp"
@@ -73,19 +74,13 @@ int main(int argc, char** argv) {
     QObject::connect(&session, &Session::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
     window.show();
 
-    timeViews(session, window, publishedExperiment());
+    timeViews(session, window, eventifyScenario());
     report("from a toggle to all views redrawn", 15, [&](int step) {
         session.change("pinning", step % 2 == 0 ? "compact" : "none");
         settle(session);
     });
-    timeViews(session, window,
-              {.generate = "lattice",
-               .count = 4913,
-               .order = 0,
-               .depth = 4,
-               .tile = 1,
-               .m2l = "pair",
-               .machine = "broadwell-4s",
-               .threads = 112});
+    timeViews(
+        session, window,
+        {.count = 24'000, .order = 0, .depth = 5, .tile = 1, .m2l = "pair", .machine = "broadwell-4s", .threads = 112});
     timeViews(session, window, {.count = 1'000'000, .machine = "broadwell-4s"});
 }

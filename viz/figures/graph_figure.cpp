@@ -224,7 +224,7 @@ void GraphFigure::drawGroup(QPainter& painter, const Layout& layout, Place place
         const std::uint64_t bytes = model().homeBytes[place.node];
         fillRounded(painter, box, 3, nodeColour(place.node));
         drawFitting(painter, box.adjusted(1, 0, -1, 0) & layout.plot, {bytesText(bytes), briefText(bytes) + "B"},
-                    {ink::paper, 10});
+                    {ink::paper, box.width() >= 48 ? 10 : 9});
         return;
     }
     const QColor colour = kindColour(model().kindOfStage[place.stage]);

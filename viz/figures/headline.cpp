@@ -56,21 +56,24 @@ QString largestDifference(const Exhibit& now, const Exhibit& before, bool faster
     return sentence + '.';
 }
 
-/// The baseline by what sets it apart, such as "with pinning none".
+/// The baseline by the one setting that sets it apart, such as "with pinning none".
 QString baselineName(const Scenario& now, const Scenario& before) {
-    if (now.machine != before.machine)
-        return "on " + text(before.machine).section('/', -1);
-    QStringList settings;
-    for (const ScenarioField& field : scenarioFields()) {
-        const std::string value = fieldText(before, field.key);
-        if (value == fieldText(now, field.key))
-            continue;
-        if (field.key == "threads") // First, because a tile size that the program chose follows from it.
-            settings.prepend(countText(before.threads.value_or(0), "thread"));
-        else
-            settings << text(field.key) + ' ' + (value.empty() ? "auto" : text(value));
-    }
-    return settings.empty() || settings.size() > 2 ? "the previous run" : "with " + settings.join(" and ");
+    constexpr qsizetype longestName = 24;
+    std::vector<std::string_view> keys;
+    for (const ScenarioField& field : scenarioFields())
+        if (fieldText(before, field.key) != fieldText(now, field.key))
+            keys.push_back(field.key);
+    if (now.threads != before.threads) // The program chooses the tiles by the threads.
+        std::erase(keys, "tile");
+    const bool otherMachine = now.machine != before.machine;
+    if (keys.size() != 1 && !otherMachine)
+        return "before";
+    const QString value = text(fieldText(before, otherMachine ? "machine" : keys[0])).section('/', -1);
+    if (value.isEmpty() || value.size() > longestName)
+        return "before";
+    if (otherMachine)
+        return "on " + value;
+    return "with " + (keys[0] == "threads" ? countText(value.toInt(), "thread") : text(keys[0]) + ' ' + value);
 }
 
 void compare(Headline& headline, const Exhibit& now, const Exhibit& before) {
@@ -84,7 +87,7 @@ void compare(Headline& headline, const Exhibit& now, const Exhibit& before) {
     if (!std::isfinite(ratio) || ratio < 1.005) {
         headline.change = "As fast as " + name;
     } else if (measured && repeated && times.min <= earlier.max && earlier.min <= times.max) {
-        headline.change = "Within the noise, compared " + (name.startsWith("the") ? "with " + name : "to " + name);
+        headline.change = "Within the noise: as fast as " + name;
     } else {
         headline.trend = faster ? Headline::Trend::faster : Headline::Trend::slower;
         headline.change =

@@ -175,13 +175,16 @@ QString MachineFigure::describe(QPointF at) const {
             QString lines = QString("Core %1 of %2\n%3")
                                 .arg(QString::number(cores[index]), nodeName(machine, node),
                                      countText(machine.cores[cores[index]].pus.size(), "hardware thread"));
-            for (const WorkerId worker : workersOnCore_[cores[index]]) {
+            const std::vector<WorkerId>& workers = workersOnCore_[cores[index]];
+            constexpr std::size_t mostLines = 8;
+            for (const WorkerId worker : std::span(workers).first(std::min(workers.size(), mostLines))) {
                 const Seat& seat = run().steps.back().plan.seats[worker];
                 lines += QString(seat.pinned() ? "\nThread %1, pinned on CPU %2" : "\nThread %1, started on CPU %2")
                              .arg(worker)
                              .arg(machine.pus[seat.pu].osIndex);
             }
-            return lines;
+            return workers.size() > mostLines ? lines + QString("\nand %1 more").arg(workers.size() - mostLines)
+                                              : lines;
         }
         const std::uint64_t bytes = exhibit().graph.homeBytes[node];
         return QString("Node %1\n%2, %3\nHome to %4, %5 of the run's data")

@@ -164,7 +164,8 @@ Shot OctreeFigure::shot() const {
     matrix.scale(reach, reach, 1);
     constexpr float near = eyeDistance - 1, half = near / eyeDistance;
     matrix.frustum(-half, half, -half, half, near, eyeDistance + 1);
-    matrix.translate(0, 0.065F, -eyeDistance);
+    // Perspective enlarges the near edge, so a tilted cube is shifted away from it.
+    matrix.translate(0, 0.1F * std::sin(qDegreesToRadians(2 * orbit_.pitch)), -eyeDistance);
     matrix.rotate(orbit_.pitch - 90, 1, 0, 0);
     matrix.rotate(orbit_.yaw, 0, 0, 1);
 

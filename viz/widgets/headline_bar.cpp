@@ -75,6 +75,8 @@ void HeadlineBar::present(const Shown& shown) {
     change_->setStyleSheet("color: " + colour.name());
     change_->setText(headline.change);
     why_->setText(headline.why);
+    for (QLabel* label : {change_, why_}) // In a narrow window they may be cut short.
+        label->setToolTip(plainTooltip(label->text()));
 
     while (const std::unique_ptr<QLayoutItem> item{facts_->takeAt(0)})
         delete item->widget();

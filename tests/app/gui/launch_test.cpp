@@ -1,3 +1,4 @@
+#include "app/core/reproduce/eventify.hpp"
 #include "app/gui/setup.hpp"
 #include "tests/support/files.hpp"
 
@@ -100,7 +101,7 @@ TEST_CASE("without a display or a picture to export, the program says so") {
 }
 
 TEST_CASE("somebody's own particles leave the published method behind, but not the policies or their own choices") {
-    const Scenario before = withSetting(publishedExperiment(), "ws", "2");
+    const Scenario before = withSetting(eventifyScenario(), "ws", "2");
     const Scenario expected{.input = "ions.pqr",
                             .ws = 2,
                             .machine = before.machine,
@@ -114,7 +115,7 @@ TEST_CASE("somebody's own particles leave the published method behind, but not t
 TEST_CASE("the first scenario is the published one, unless the arguments name particles") {
     const test::ScratchFolder folder;
     const std::string particles = folder.write("ions.txt", "0 0 0 1\n");
-    CHECK(startingScenario({}, {}) == publishedExperiment());
+    CHECK(startingScenario({}, {}) == eventifyScenario());
     CHECK(startingScenario({}, {{"threads", "5"}}).depth == 3);
     CHECK(startingScenario({}, {{"count", "50"}}) == Scenario{.count = 50});
     CHECK(startingScenario(particles, {}) == Scenario{.input = particles});

@@ -1,6 +1,8 @@
 #include "tests/app/window/window_test.hpp"
 
+#include "app/core/reproduce/eventify.hpp"
 #include "app/gui/main_window.hpp"
+#include "engine/formats/run_file.hpp"
 #include "tests/support/files.hpp"
 #include "viz/figures/drawing.hpp"
 #include "viz/figures/octree_figure.hpp"
@@ -40,7 +42,7 @@ struct Window {
     MainWindow window{session};
 
     Window() {
-        session.run(publishedExperiment());
+        session.run(eventifyScenario());
         window.show();
         if (!QTest::qWaitForWindowExposed(&window))
             throw std::runtime_error("the window did not open");
@@ -176,7 +178,7 @@ void WindowTest::aBadFileIsAMessageAndTheLastRunStays() {
         QVERIFY(open.find<QLabel>("message").isVisible());
         QVERIFY2(open.label("message").contains(cause), qPrintable(open.label("message")));
         QCOMPARE(&open.shown(), before);
-        QVERIFY(open.session.scenario() == publishedExperiment());
+        QVERIFY(open.session.scenario() == eventifyScenario());
     }
     QCOMPARE(open.find<QLabel>("message").textFormat(), Qt::PlainText);
     open.click("pinning equal");
@@ -207,6 +209,20 @@ void WindowTest::aDroppedFileRunsOnThisComputer() {
     QCOMPARE(open.find<QComboBox>("generate").currentText(), "pair.pqr");
     QVERIFY(!open.session.scenario().order);
     QVERIFY(std::ranges::any_of(open.window.findChildren<QLabel*>(), [](auto* label) { return label->text() == "-0.25 e²/Å"; }));
+}
+
+void WindowTest::anEditedFileReplacesASavedRunsParticles() {
+ Window open;
+ const test::ScratchFolder folder;
+ open.drop(folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n"));
+ open.drop(folder.write("ions.nearfar", encodeRun(open.shown().run)));
+ const std::string edited = folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n0 1 0 1\n");
+ open.click("pinning compact");
+ open.settle();
+ QCOMPARE(open.shown().run.scenario.pinning, "compact");
+ QCOMPARE(open.shown().run.particles.size(), 2);
+ open.drop(edited);
+ QCOMPARE(open.shown().run.particles.size(), 3);
 }
 
 void WindowTest::theZoomOutlastsARun() {

@@ -13,7 +13,8 @@ private slots:
     void aBadFileIsAMessageAndTheLastRunStays();
     void aBadValueIsAMessageAndTheControlGoesBack();
     void aDroppedFileRunsOnThisComputer();
-    void theZoomOutlastsARun();
+    void anEditedFileReplacesASavedRunsParticles();
+ void theZoomOutlastsARun();
     void fiftyQuickTogglesEndOnTheLast();
     void aLongRunCanBeCancelled();
     void aKilledEngineIsAMessage();
