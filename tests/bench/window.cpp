@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
     QObject::connect(&session, &Session::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });
     window.show();
 
-    timeViews(session, window, eventifyScenario());
+    timeViews(session, window, nearfar::eventifyScenario());
     report("from a toggle to all views redrawn", 15, [&](int step) {
         session.change("pinning", step % 2 == 0 ? "compact" : "none");
         settle(session);

@@ -100,7 +100,8 @@ std::vector<pid_t> childProcesses() {
     std::vector<pid_t> children;
     for (const QString& process : QDir("/proc").entryList({"[0-9]*"})) {
         QFile status("/proc/" + process + "/status");
-        if (status.open(QIODevice::ReadOnly) && status.readAll().contains("\nPPid:\t" + QByteArray::number(getpid()) + '\n'))
+        if (status.open(QIODevice::ReadOnly) &&
+            status.readAll().contains("\nPPid:\t" + QByteArray::number(getpid()) + '\n'))
             children.push_back(process.toInt());
     }
     return children;
@@ -136,7 +137,8 @@ void WindowTest::compactEmptiesTheMatrixOffItsDiagonal() {
     QVERIFY(open.picture("matrix") != matrix);
     QCOMPARE(redPixels(open.picture("graph")), 0);
     QVERIFY(open.label("time") != time);
-    QVERIFY2(open.label("change").endsWith("faster than with pinning none (" + time + ")"), qPrintable(open.label("change")));
+    QVERIFY2(open.label("change").endsWith("faster than with pinning none (" + time + ")"),
+             qPrintable(open.label("change")));
     QVERIFY(open.label("why").contains(" less "));
     QVERIFY(open.find<QLabel>("stealing note").isVisible());
 }
@@ -208,21 +210,22 @@ void WindowTest::aDroppedFileRunsOnThisComputer() {
     QCOMPARE(open.label("message"), "");
     QCOMPARE(open.find<QComboBox>("generate").currentText(), "pair.pqr");
     QVERIFY(!open.session.scenario().order);
-    QVERIFY(std::ranges::any_of(open.window.findChildren<QLabel*>(), [](auto* label) { return label->text() == "-0.25 e²/Å"; }));
+    QVERIFY(std::ranges::any_of(open.window.findChildren<QLabel*>(),
+                                [](auto* label) { return label->text() == "-0.25 e²/Å"; }));
 }
 
 void WindowTest::anEditedFileReplacesASavedRunsParticles() {
- Window open;
- const test::ScratchFolder folder;
- open.drop(folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n"));
- open.drop(folder.write("ions.nearfar", encodeRun(open.shown().run)));
- const std::string edited = folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n0 1 0 1\n");
- open.click("pinning compact");
- open.settle();
- QCOMPARE(open.shown().run.scenario.pinning, "compact");
- QCOMPARE(open.shown().run.particles.size(), 2);
- open.drop(edited);
- QCOMPARE(open.shown().run.particles.size(), 3);
+    Window open;
+    const test::ScratchFolder folder;
+    open.drop(folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n"));
+    open.drop(folder.write("ions.nearfar", encodeRun(open.shown().run)));
+    const std::string edited = folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n0 1 0 1\n");
+    open.click("pinning compact");
+    open.settle();
+    QCOMPARE(open.shown().run.scenario.pinning, "compact");
+    QCOMPARE(open.shown().run.particles.size(), 2);
+    open.drop(edited);
+    QCOMPARE(open.shown().run.particles.size(), 3);
 }
 
 void WindowTest::theZoomOutlastsARun() {

@@ -14,7 +14,7 @@ private slots:
     void aBadValueIsAMessageAndTheControlGoesBack();
     void aDroppedFileRunsOnThisComputer();
     void anEditedFileReplacesASavedRunsParticles();
- void theZoomOutlastsARun();
+    void theZoomOutlastsARun();
     void fiftyQuickTogglesEndOnTheLast();
     void aLongRunCanBeCancelled();
     void aKilledEngineIsAMessage();
