@@ -69,3 +69,12 @@ if(NEARFAR_GUI)
     target_compile_definitions(${test} PRIVATE NEARFAR_PROGRAMS="$<TARGET_FILE_DIR:nearfar>")
   endforeach()
 endif()
+
+# A sanitized program would not fit into the guest's memory.
+if(NOT NEARFAR_SANITIZE)
+  nearfar_tests(guest guest fmt::fmt nlohmann_json::nlohmann_json)
+  add_dependencies(test_guest nearfar test_native)
+  target_sources(test_guest PRIVATE app/cli/program.cpp)
+  target_compile_definitions(test_guest PRIVATE NEARFAR_BIN="$<TARGET_FILE_DIR:nearfar>"
+                             NATIVE_TESTS="$<TARGET_FILE:test_native>" GUEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/guest")
+endif()

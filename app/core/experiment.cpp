@@ -46,7 +46,8 @@ void checkNames(const Scenario& scenario, const Policies& policies) {
     choose(fmm::m2lDesigns, "m2l", scenario.m2l);
     if (!scenario.mode.empty())
         choose(modes, "mode", scenario.mode);
-    if (scenario.mode == "native" && scenario.machine != "host")
+    // A machine file may be a calibration of this computer, which loadMachine checks.
+    if (scenario.mode == "native" && scenario.machine != "host" && !scenario.machine.ends_with(".toml"))
         throw InputError(fmt::format("a native run needs this computer, and the machine is '{}'", scenario.machine),
                          "use --machine host or --mode simulated");
     policies.pinning(scenario);

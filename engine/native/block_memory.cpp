@@ -11,8 +11,6 @@
 namespace nearfar {
 namespace {
 
-constexpr std::uint64_t hugePageBytes = 2 << 20;
-
 /// A huge page lies on one node as a whole. That is harmless where a whole pool is meant for one node.
 bool hugePagesAreSafe(const Machine& host, const Plan& plan) {
     if (nodesWithMemory(host).size() == 1)
@@ -34,6 +32,9 @@ BlockMemory::BlockMemory(Team& team, const Machine& host, const TaskGraph& graph
     team.onEach([&](WorkerId worker) { touch(migrates ? allForWorkerZero(worker) : blocksFilledBy(worker)); });
     if (migrates)
         refusal = applyPolicy();
+    addresses_.reserve(layout_.places.size());
+    for (const BlockLayout::Place& place : layout_.places)
+        addresses_.push_back(pools_[place.pool]->data() + place.offset);
 
     if (refusal != 0)
         warnings.push_back(fmt::format("binding memory is not permitted here ({}), so pages stay where they were first "
@@ -87,18 +88,11 @@ void BlockMemory::checkRoom(std::uint64_t otherBytes) const {
 }
 
 void BlockMemory::map() {
-    // The kernel interleaves by a page's address, so a pool that starts at a whole turn starts on the first node.
     const std::size_t turn = plan_.paging == Paging::interleaved ? nodesWithMemory(host_).size() : 1;
     const bool huge = hugePagesAreSafe(host_, plan_);
-    for (const std::uint64_t pages : layout_.poolPages) {
-        const bool fillsHugePage = huge && pages * host_.pageBytes >= hugePageBytes;
+    for (const std::uint64_t pages : layout_.poolPages)
         pools_.push_back(
-            std::make_unique<Pool>(pages, host_.pageBytes, fillsHugePage ? hugePageBytes : turn * host_.pageBytes));
-        pools_.back()->useHugePages(fillsHugePage);
-    }
-    addresses_.reserve(layout_.places.size());
-    for (const BlockLayout::Place& place : layout_.places)
-        addresses_.push_back(pools_[place.pool]->data() + place.offset);
+            std::make_unique<Pool>(pages, host_.pageBytes, huge && pages * host_.pageBytes >= hugePageBytes, turn));
 }
 
 int BlockMemory::applyPolicy() {

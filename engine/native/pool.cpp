@@ -13,22 +13,24 @@
 
 namespace nearfar {
 
-Pool::Pool(std::uint64_t pages, std::uint64_t pageBytes, std::uint64_t alignment)
-    : bytes_(pages * pageBytes), pageBytes_(pageBytes), mappedBytes_(bytes_ + alignment),
+Pool::Pool(std::uint64_t pages, std::uint64_t pageBytes, bool huge, std::size_t turn)
+    : bytes_(pages * pageBytes), pageBytes_(pageBytes),
+      mappedBytes_(bytes_ + (huge ? hugePageBytes : turn * pageBytes)),
       mapping_(mmap(nullptr, mappedBytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) {
     if (mapping_ == MAP_FAILED)
         throw InputError(fmt::format("cannot map {} MiB of memory ({})", bytes_ >> 20, std::strerror(errno)),
                          "use a smaller problem, or give the process more memory");
-    const std::uint64_t past = reinterpret_cast<std::uintptr_t>(mapping_) % alignment;
-    data_ = static_cast<std::byte*>(mapping_) + (alignment - past) % alignment;
+    data_ = static_cast<std::byte*>(mapping_);
+    if (huge) {
+        data_ += hugePageBytes - reinterpret_cast<std::uintptr_t>(data_) % hugePageBytes;
+        madvise(data_, bytes_, MADV_HUGEPAGE);
+    } else {
+        madvise(mapping_, mappedBytes_, MADV_NOHUGEPAGE);
+    }
 }
 
 Pool::~Pool() {
     munmap(mapping_, mappedBytes_);
-}
-
-void Pool::useHugePages(bool wanted) {
-    madvise(data_, bytes_, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 int Pool::bind(int osNode) {
@@ -36,7 +38,15 @@ int Pool::bind(int osNode) {
 }
 
 int Pool::interleave(std::span<const int> osNodes) {
-    return setPolicy(MPOL_INTERLEAVE, osNodes, 0);
+    const int refusal = setPolicy(MPOL_INTERLEAVE, osNodes, 0);
+    if (refusal != 0 || osNodes.size() == 1)
+        return refusal;
+    // The kernel picks a page's node from its address, in a way that differs between versions, so try one.
+    *data_ = std::byte{0};
+    int node = osNodes.front();
+    get_mempolicy(&node, nullptr, 0, data_, MPOL_F_NODE | MPOL_F_ADDR);
+    data_ += (osNodes.end() - std::ranges::find(osNodes, node)) % osNodes.size() * pageBytes_;
+    return 0;
 }
 
 // libnuma's higher-level calls hide a failure, and numa_available() succeeds where a sandbox forbids binding.
@@ -46,7 +56,7 @@ int Pool::setPolicy(int mode, std::span<const int> osNodes, unsigned flags) {
     for (const int node : osNodes)
         mask[node / wordBits] |= 1UL << (node % wordBits);
     // The kernel reads one bit fewer than it is told.
-    return mbind(data_, bytes_, mode, mask.data(), mask.size() * wordBits + 1, flags) == 0 ? 0 : errno;
+    return mbind(mapping_, mappedBytes_, mode, mask.data(), mask.size() * wordBits + 1, flags) == 0 ? 0 : errno;
 }
 
 void Pool::touch(std::uint64_t from, std::uint64_t to) {

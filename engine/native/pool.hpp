@@ -7,21 +7,23 @@
 
 namespace nearfar {
 
+inline constexpr std::uint64_t hugePageBytes = 2 << 20;
+
 /// Anonymous memory that nobody has touched yet. Node numbers are the kernel's; an `int` result is 0 or an errno.
 class Pool {
 public:
-    /// Its address is a multiple of `alignment`, which is a multiple of the page size.
-    Pool(std::uint64_t pages, std::uint64_t pageBytes, std::uint64_t alignment);
+    /// If `huge`, it is aligned for transparent huge pages and asks for them. Otherwise it refuses them, because a
+    /// host may be set to use them unasked. `turn` is the number of nodes that it may be interleaved over.
+    Pool(std::uint64_t pages, std::uint64_t pageBytes, bool huge, std::size_t turn = 1);
     ~Pool();
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
 
     std::byte* data() const { return data_; }
 
-    /// Says so either way, because a host may be set to use transparent huge pages unasked.
-    void useHugePages(bool wanted);
     /// Also moves the pages that exist already.
     int bind(int osNode);
+    /// Puts the first page on the first of the ascending nodes, for which it may shift `data`.
     int interleave(std::span<const int> osNodes);
     /// Brings in the pages that start in this range of offsets.
     void touch(std::uint64_t from, std::uint64_t to);

@@ -19,10 +19,8 @@ constexpr std::uint64_t mebibyte = 1 << 20;
 class Ring {
 public:
     Ring(const Machine& host, std::uint64_t bytes)
-        : pool_(bytes / host.pageBytes + 1, host.pageBytes, 2 * mebibyte),
-          words_(reinterpret_cast<std::uint64_t*>(pool_.data()), bytes / sizeof(std::uint64_t)) {
-        pool_.useHugePages(true);
-    }
+        : pool_(bytes / host.pageBytes + 1, host.pageBytes, /*huge=*/true),
+          words_(reinterpret_cast<std::uint64_t*>(pool_.data()), bytes / sizeof(std::uint64_t)) {}
 
     bool bindTo(const Machine::Node& node) { return pool_.bind(node.osIndex) == 0; }
     /// Unless the ring is bound, this puts it on the worker's node.

@@ -272,6 +272,16 @@ TEST_CASE("the kernel finds every page where it was planned, in small pools and 
     CHECK(std::reduce(pages.planned.begin(), pages.planned.end()) * rig.host.pageBytes >= 11 * bytes);
 }
 
+TEST_CASE("an interleaved pool starts on the first node, wherever it is mapped", "[numa]") {
+    for (std::size_t blocks = 1; blocks <= 8; ++blocks) {
+        const Rig rig(onlyBlocks(blocks, 4096), {.threads = 1, .placement = "interleave"});
+        const Pages pages = rig.executor.pages();
+        if (!pages.found)
+            test::skip("move_pages is not permitted here");
+        CHECK(*pages.found == pages.planned);
+    }
+}
+
 TEST_CASE("huge pages are asked for where a pool is on one node, and refused where it is interleaved", "[numa]") {
     if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage"))
         test::skip("this kernel has no transparent huge pages");
