@@ -14,9 +14,9 @@ Interconnect::Interconnect(const Machine& machine)
                 controllerGBs_[home] = std::max(controllerGBs_[home], costs_.bandwidthGBs[home][reader]);
 }
 
-double Interconnect::fromSharedCache(int core, double bytes) const {
+double Interconnect::fromSharedCache(double bytes) const {
     const double laterBytes = std::max(0.0, bytes - lineBytes);
-    return lineNs(noCore, core) + laterBytes / costs_.sharedCacheBandwidthGBs;
+    return costs_.sharedCacheLatencyNs + laterBytes / costs_.sharedCacheBandwidthGBs;
 }
 
 double Interconnect::fromCore(int holder, int core, double bytes, double now) {

@@ -32,11 +32,9 @@ public:
     /// The machine must outlive it.
     explicit Interconnect(const Machine& machine);
 
-    /// A line that one core has just written, to another core; from `noCore`, it is in the shared cache.
+    /// A line that one core has just written, to another core. One that `noCore` wrote is at hand.
     double lineNs(int fromCore, int toCore) const {
-        if (fromCore == toCore)
-            return 0;
-        return fromCore == noCore ? costs_.sharedCacheLatencyNs : transferNs(places_[fromCore], places_[toCore]);
+        return fromCore == toCore || fromCore == noCore ? 0 : transferNs(places_[fromCore], places_[toCore]);
     }
     /// Waits for the word, fetches it, and keeps others from it for `holdNs` more.
     double update(SharedWord& word, int core, double now, double holdNs = 0) const {
@@ -45,7 +43,7 @@ public:
         return word.line.serve(now, ns);
     }
 
-    double fromSharedCache(int core, double bytes) const;
+    double fromSharedCache(double bytes) const;
     double fromCore(int holder, int core, double bytes, double now);
     /// The core first spends `earlierNs` on other parts of the block, while this part already waits its turn.
     double fromMemory(int home, int core, double bytes, double now, double earlierNs);

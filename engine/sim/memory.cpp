@@ -50,7 +50,7 @@ Stall Memory::fetch(BlockId block, int core, double now) {
     if (const int writer = std::exchange(states_[block].modifiedIn, noCore); writer != noCore)
         return stallOf(interconnect_.fromCore(writer, core, bytesOf(block), now), machine_.cores[writer].node, core);
     if (shared_.use(block, machine_.cores[core].sharedCache))
-        return {.localNs = interconnect_.fromSharedCache(core, bytesOf(block))};
+        return {.localNs = interconnect_.fromSharedCache(bytesOf(block))};
     return fetchFromOutside(block, core, now);
 }
 

@@ -147,21 +147,21 @@ TEST_CASE("tasks that accumulate into one block wait for its lock") {
     const BlockId sum = c.block(64);
     for (WorkerId worker = 0; worker < 3; ++worker)
         c.task(worker, 1000, {{sum, Use::accumulate}});
-    // The first finds the lock in the shared cache and the block in memory. Each other takes both from a core.
-    CHECK(c.lengths() == Lengths{20 + 100 + 1000, 1120 + 40 + 40 + 1000, 2200 + 40 + 40 + 1000});
+    // The first finds the block in memory. Each other takes the lock and the block from a core.
+    CHECK(c.lengths() == Lengths{100 + 1000, 1100 + 40 + 40 + 1000, 2180 + 40 + 40 + 1000});
 }
 
-TEST_CASE("a successor on another node starts after its counter, its queue and its record have moved") {
+TEST_CASE("a successor on another node starts once its queue and its record have moved") {
     Case c(paperMachine(2, 1), {0, 1});
     const BlockId data = c.block(64);
     c.task(0, 0, {{data, Use::write}});
     c.task(1, 0, {{data}});
-    // The write, the counter, the push, the owner's noticing, the pop and the record.
-    CHECK(c.run().records[1].start == 100 + 20 + 20 + 80 + 20 + 80);
+    // The write, the owner's noticing, and the record. A locked queue adds a push and a pop on one line.
+    CHECK(c.run().records[1].start == 100 + 80 + 80);
     c.scenario.taskBytes = 3 * 64;
-    CHECK(c.run().records[1].start == 100 + 20 + 20 + 80 + 20 + 3 * 80);
+    CHECK(c.run().records[1].start == 100 + 80 + 3 * 80);
     c.scenario.queueLockCycles = 200;
-    CHECK(c.run().records[1].start == 100 + 20 + (20 + 100) + 80 + (80 + 100) + 3 * 80);
+    CHECK(c.run().records[1].start == 100 + 100 + 80 + (80 + 100) + 3 * 80);
 }
 
 TEST_CASE("idle workers steal, and a shared allocator bounds how fast tasks start") {
