@@ -31,7 +31,7 @@ constexpr std::array parts{Part{&Accounting::compute, "computing"},
 
 QString whereTimeWent(const Exhibit& exhibit) {
     std::array sorted = parts;
-    std::ranges::stable_sort(sorted, std::greater{}, [&](const Part& part) { return part.of(exhibit); });
+    std::ranges::sort(sorted, std::greater{}, [&](const Part& part) { return part.of(exhibit); });
     double whole = 0;
     for (const Part& part : parts)
         whole += part.of(exhibit);

@@ -88,7 +88,8 @@ GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), th
         crossingInto[ends.second.stage].edges += flow.edges;
         crossingInto[ends.second.stage].bytes += flow.bytes;
     }
-    std::ranges::stable_sort(bundles, std::greater{}, [](const Bundle& bundle) { return bundle.flow.bytes; });
+    std::ranges::sort(bundles, std::greater{},
+                      [](const Bundle& bundle) { return std::pair(bundle.flow.bytes, bundle.flow.edges); });
 }
 
 } // namespace nearfar::viz
