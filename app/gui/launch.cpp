@@ -9,6 +9,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLoggingCategory>
 #include <QScreen>
 
 #include <clocale>
@@ -103,7 +104,6 @@ void exportPicture(const Arguments& arguments, const Start& start) {
     Session session(enginePath());
     MainWindow window(session);
     session.adopt(exhibit);
-    window.setAttribute(Qt::WA_DontShowOnScreen);
     window.show();
     QCoreApplication::processEvents();
     exportWindow(*arguments.picture, window);
@@ -154,10 +154,12 @@ int launchOrThrow(int argc, char** argv) {
     }
     const Arguments arguments = argumentsOf(parser);
     const Start start(arguments);
-    if (arguments.picture)
+    if (arguments.picture) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
-    else if (!hasDisplay())
+        QLoggingCategory::setFilterRules("default.warning=false"); // They are about the desktop that is not there.
+    } else if (!hasDisplay()) {
         throw std::runtime_error("there is no display; use --export FILE.png for a picture, or `nearfar run`");
+    }
 
     int nameOnly = 1; // Qt would take some of our options for its own.
     QApplication application(nameOnly, argv);

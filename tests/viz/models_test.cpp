@@ -3,6 +3,7 @@
 
 #include <catch2/catch.hpp>
 
+#include <algorithm>
 #include <numeric>
 #include <set>
 
@@ -82,9 +83,8 @@ TEST_CASE("the graph's bundles hold every edge, and their cut is the matrix off 
 
 TEST_CASE("the core matrix has the cores in use, and counts a block again for each core of a node") {
     const Exhibit exhibit(simulatedRun({{"threads", "4"}}));
-    std::vector<int> cores;
-    for (const MatrixModel::Party& party : exhibit.coreMatrix.parties)
-        cores.push_back(party.number);
+    std::vector<int> cores(exhibit.coreMatrix.parties.size());
+    std::ranges::transform(exhibit.coreMatrix.parties, cores.begin(), &MatrixModel::Party::number);
     CHECK(cores == std::vector{0, 1, 12, 13});
     CHECK(exhibit.coreMatrix.total > exhibit.nodeMatrix.total);
     CHECK(exhibit.coreMatrix.remote > exhibit.nodeMatrix.remote);

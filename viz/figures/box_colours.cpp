@@ -57,6 +57,7 @@ BoxColours byValue(const Exhibit& exhibit, const std::vector<double>& values, co
     if (values.empty())
         return colours;
     std::vector<double> sorted;
+    sorted.reserve(exhibit.octree.samples.size());
     for (const OctreeModel::Sample& sample : exhibit.octree.samples)
         sorted.push_back(values[sample.particle]);
     std::ranges::sort(sorted);

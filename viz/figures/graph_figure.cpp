@@ -187,19 +187,21 @@ void GraphFigure::draw(QPainter& painter) const {
 }
 
 void GraphFigure::drawLanes(QPainter& painter, const Layout& layout) const {
-    double labelledTo = layout.plot.top() - 3;
+    double labelledTo = layout.plot.top() - 2;
     for (int node = 0; node < layout.nodes(); ++node) {
         const QRectF lane = (layout.lane(node) & layout.plot).adjusted(-laneLabels, 0, 0, 0);
         if (lane.height() <= 0)
             continue;
         const int threads = model().threadsOn[node];
-        painter.fillRect(lane, threads > 0 ? mixed(ink::paper, nodeColour(node), 0.08) : ink::empty);
+        const double clear = lane.height() < 12 ? laneLabels : 0; // A label there is taller than its lane.
+        painter.fillRect(lane.adjusted(clear, 0, 0, 0),
+                         threads > 0 ? mixed(ink::paper, nodeColour(node), 0.08) : ink::empty);
         painter.fillRect(QRectF(lane.topLeft(), QSizeF(4, lane.height())), nodeColour(node));
         const bool tall = lane.height() >= 28;
         const QRectF label(lane.left() + 8, lane.center().y() - (tall ? 12 : 5), laneLabels - 4, 10);
         if (label.top() < labelledTo)
             continue;
-        labelledTo = label.bottom();
+        labelledTo = label.bottom() + 1;
         drawText(painter, label, flushLeft, nodeName(run().machine, node), {nodeColour(node).darker(120), 10, true});
         if (tall)
             drawText(painter, label.translated(0, 14), flushLeft, threads > 0 ? countText(threads, "thread") : "unused",
@@ -336,9 +338,10 @@ QString GraphFigure::describe(QPointF at) const {
     for (int node = 0; node < layout.nodes(); ++node)
         if (layout.holdsAny({*stage, node}) && layout.group({*stage, node}).contains(at))
             return describeGroup(layout, {*stage, node}, at);
-    const std::vector<const Bundle*> bundles = drawnBundles();
-    for (auto topmost = bundles.rbegin(); topmost != bundles.rend(); ++topmost) {
-        const Bundle& bundle = **topmost;
+    std::vector<const Bundle*> topmostFirst = drawnBundles();
+    std::ranges::reverse(topmostFirst);
+    for (const Bundle* drawn : topmostFirst) {
+        const Bundle& bundle = *drawn;
         if (passesNear(layout.pathOf(bundle), at, layout.widthOf(bundle) / 2 + 1.5))
             return QString("%1 → %2\n%3%4, %5")
                 .arg(nameOf(bundle.from), nameOf(bundle.to),

@@ -27,7 +27,7 @@ struct Part {
 constexpr std::array parts{Part{&Accounting::compute, "computing"},
                            Part{&Accounting::localMemory, "waiting for local memory"},
                            Part{&Accounting::remoteMemory, "waiting for remote memory"},
-                           Part{&Accounting::scheduling, "scheduling"}, Part{&Accounting::idle, "idle"}};
+                           Part{&Accounting::scheduling, "in the scheduler"}, Part{&Accounting::idle, "idle"}};
 
 QString whereTimeWent(const Exhibit& exhibit) {
     std::array sorted = parts;
