@@ -1,7 +1,23 @@
 #include "engine/fmm/costs.hpp"
 
+#include <algorithm>
+
 namespace nearfar::fmm {
 namespace {
+
+// The overheads follow the operators' measured times on one AVX-512 core, at orders 1 to 26.
+constexpr double perTranslation = 280;   // Finding the partner, and its angles.
+constexpr double perNearLeaf = 700;      // Finding the source leaf, and copying it.
+constexpr double perFieldParticle = 170; // Adding to its four sums, lane by lane.
+constexpr double gradedShare = 0.15;     // A vector of partners runs at the highest order among them.
+
+/// In double precision. On average, half of a leaf's last vector is empty.
+constexpr double vectorLanes = 8;
+
+/// From order 12, a vector of expansions outgrows the first cache.
+double spilledShare(int order) {
+    return std::clamp(0.06 * (order - 11), 0.0, 1.0);
+}
 
 /// The pairs of degree and non-negative index up to an order.
 double harmonics(int order) {
@@ -9,7 +25,7 @@ double harmonics(int order) {
 }
 
 // Four swaps of axes, four turns about z, two scalings and the shift along z.
-double translation(int order) {
+double rotationAndShift(int order) {
     double flops = 0;
     for (int n = 0; n <= order; ++n)
         flops += 4 * 2 * (n * n + n + 1) + 4 * 6 * n + 2 * (2 * n + 1) + 2 * (n * n + (n + 1) * (n + 1));
@@ -19,30 +35,41 @@ double translation(int order) {
 } // namespace
 
 Costs::Costs(const Settings& settings)
-    : order_(settings.order), perOperation_(settings.precision == Precision::single ? 0.5 : 1) {}
+    : order_(settings.order), perOperation_(settings.precision == Precision::single ? 0.5 : 1),
+      graded_(settings.graded), bareFlops_(settings.bareFlops) {}
+
+double Costs::translation(int order) const {
+    const double bare = perOperation_ * (20 + rotationAndShift(order));
+    return withOverheads(bare, perTranslation + bare * spilledShare(order));
+}
 
 double Costs::p2m(std::size_t particles) const {
-    return perOperation_ * static_cast<double>(particles) * (12 + 9 * harmonics(order_));
+    const double each = 12 + 9 * harmonics(order_);
+    // Summing the lanes takes about as long as one more vector.
+    return withOverheads(perOperation_ * static_cast<double>(particles) * each, 1.5 * vectorLanes * each);
 }
 
 double Costs::m2m(std::size_t children) const {
-    return static_cast<double>(children) * m2l(order_);
+    const double emptyLanes = vectorLanes / perOperation_ - static_cast<double>(children);
+    return withOverheads(static_cast<double>(children), emptyLanes) * translation(order_);
 }
 
 double Costs::m2l(int order) const {
-    return perOperation_ * (20 + translation(order));
+    return withOverheads(1, graded_ ? gradedShare : 0) * translation(order);
 }
 
 double Costs::l2l() const {
-    return m2l(order_);
+    return translation(order_);
 }
 
 double Costs::l2p(std::size_t particles) const {
-    return perOperation_ * static_cast<double>(particles) * (24 + 19 * harmonics(order_));
+    const double each = 24 + 19 * harmonics(order_);
+    const auto count = static_cast<double>(particles);
+    return withOverheads(perOperation_ * count * each, count * perFieldParticle + vectorLanes / 2 * each);
 }
 
 double Costs::p2p(std::size_t targets, std::size_t sources) const {
-    return perOperation_ * 28 * static_cast<double>(targets) * static_cast<double>(sources);
+    return withOverheads(perOperation_ * 28 * static_cast<double>(targets) * static_cast<double>(sources), perNearLeaf);
 }
 
 } // namespace nearfar::fmm

@@ -6,7 +6,8 @@
 
 namespace nearfar::fmm {
 
-/// What each operator costs for one box, in the unit of Task::flops.
+/// What each operator costs for one box, in the unit of Task::flops: its arithmetic, and its overheads as
+/// the arithmetic that would take as long. One rate for each operator then holds for all orders and trees.
 class Costs {
 public:
     explicit Costs(const Settings& settings);
@@ -20,8 +21,12 @@ public:
     double p2p(std::size_t targets, std::size_t sources) const;
 
 private:
+    double translation(int order) const;
+    double withOverheads(double bare, double overheads) const { return bareFlops_ ? bare : bare + overheads; }
+
     int order_;
     double perOperation_;
+    bool graded_, bareFlops_;
 };
 
 } // namespace nearfar::fmm

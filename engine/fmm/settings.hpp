@@ -15,6 +15,7 @@ struct Settings {
     int order = 0;
     bool graded = false; ///< Whether more distant partners are translated at a lower order.
     Precision precision = Precision::full;
+    bool bareFlops = false; ///< Task::flops leaves out all overheads, for rates against the peak.
 
     /// The order of M2L between boxes whose centres are √squaredDistance sides apart.
     int orderAt(int squaredDistance) const;

@@ -27,14 +27,17 @@ public:
     void link(Team& one) {
         one.onEach([&](WorkerId) { probe::linkRing(words_); });
     }
-    double latencyNs(Team& one) const {
-        double ns = 0;
-        one.onEach([&](WorkerId) { ns = probe::latencyNs(words_); });
-        return ns;
-    }
+    double latencyNs(Team& one) const { return timedBy(one, probe::latencyNs); }
+    double cachedLatencyNs(Team& one) const { return timedBy(one, probe::cachedLatencyNs); }
     double bandwidthGBs(Team& team) const { return probe::bandwidthGBs(team, words_); }
 
 private:
+    double timedBy(Team& one, double (*measure)(std::span<const std::uint64_t>)) const {
+        double ns = 0;
+        one.onEach([&](WorkerId) { ns = measure(words_); });
+        return ns;
+    }
+
     Pool pool_;
     std::span<std::uint64_t> words_;
 };
@@ -119,7 +122,7 @@ public:
         Ring ring(host_, bytes);
         ring.link(one);
         record(host_, &MachineCosts::sharedCacheBandwidthGBs, ring.bandwidthGBs(one));
-        record(host_, &MachineCosts::sharedCacheLatencyNs, ring.latencyNs(one));
+        record(host_, &MachineCosts::sharedCacheLatencyNs, ring.cachedLatencyNs(one));
     }
 
 private:

@@ -85,6 +85,18 @@ double latencyNs(std::span<const std::uint64_t> ring) {
     return medianNs([&] { place = follow(ring, place, steps); }) / steps;
 }
 
+double cachedLatencyNs(std::span<const std::uint64_t> ring) {
+    constexpr std::size_t steps = 2000;
+    std::vector<double> times(21);
+    std::ranges::generate(times, [&] {
+        touchEachLine(ring);
+        const double start = nowNs();
+        follow(ring, 0, steps);
+        return (nowNs() - start) / steps;
+    });
+    return median(times);
+}
+
 double bandwidthGBs(Team& team, std::span<const std::uint64_t> words) {
     // Small parts are read many times, so that starting the workers takes no noticeable share.
     constexpr std::size_t leastBytes = std::size_t{128} << 20;

@@ -15,6 +15,8 @@ void linkRing(std::span<std::uint64_t> words);
 
 /// The time of one load along the ring, from the calling thread.
 double latencyNs(std::span<const std::uint64_t> ring);
+/// The same for a ring that fits a cache. It is read just before, so that other programs have not displaced it.
+double cachedLatencyNs(std::span<const std::uint64_t> ring);
 /// What the workers read together, each from its own part of the words.
 double bandwidthGBs(Team& team, std::span<const std::uint64_t> words);
 /// The time for worker 1 to load a line that worker 0 has just written.

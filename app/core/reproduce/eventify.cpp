@@ -139,6 +139,7 @@ std::vector<Figure> eventifyFigures(const Timer& timer, const Progress& progress
         four.gainOnOneSocket(2.1),
         four.bestTime("base, best", {1.77, 97}, four.base),
         four.bestTime("compact + any, best", {1.83, 14}, four.any),
+        four.figure("compact + any, 14 threads", " ms", 1.83, four.any.at(14)),
         noGain,
         portability("Phi of peak, base", 0.10, both, shareOfPeak, false),
         portability("Phi of peak, with the policies", 0.11, both, shareOfPeak, true),

@@ -16,7 +16,8 @@ void kernels(Arguments /*arguments*/) {
     const Particles particles = particlesOf("uniform:200000");
     for (const double tolerance : {1e-3, 1e-6, 1e-9}) {
         const Scenario scenario{.tolerance = tolerance, .threads = 1};
-        const fmm::Settings settings = fmm::firstSettings(scenario, particles.size(), false);
+        fmm::Settings settings = fmm::firstSettings(scenario, particles.size(), false);
+        settings.bareFlops = true;
         NativeFmm fmm(particles, scenario, settings);
         const TaskGraph& graph = fmm.planned.graph.tasks;
         Trace best = fmm.executor.run(1);
