@@ -45,6 +45,7 @@ int Pool::interleave(std::span<const int> osNodes) {
     *data_ = std::byte{0};
     int node = osNodes.front();
     get_mempolicy(&node, nullptr, 0, data_, MPOL_F_NODE | MPOL_F_ADDR);
+    madvise(data_, pageBytes_, MADV_DONTNEED);
     data_ += (osNodes.end() - std::ranges::find(osNodes, node)) % osNodes.size() * pageBytes_;
     return 0;
 }
