@@ -191,6 +191,30 @@ TEST_CASE("each row of a sweep is what run gives for its settings") {
     }
 }
 
+// Users hold files like these. If this fails, mend the program and leave the files as they are.
+TEST_CASE("runs and scenarios of version 1 still open") {
+    const test::ScratchFolder folder;
+    const std::string stored = NEARFAR_SOURCE "/tests/app/cli/version1/";
+    for (const char* mode : {"native", "simulated"}) {
+        const std::string stem = stored + mode;
+        const Json then = Json::parse(test::contentOf(stem + ".json")).flatten();
+        const Json now = Json::parse(outputOf(folder, "nearfar show --json '" + stem + ".nearfar'")).flatten();
+        for (const Json& change : Json::diff(then, now)) {
+            CAPTURE(mode, change);
+            CHECK(change["op"] == "add");
+        }
+    }
+    const Run native = decodeRun(test::contentOf(stored + "native.nearfar"), "native");
+    CHECK(*native.result.energy == Approx(theirEnergy));
+    CHECK(native.particles.y == std::vector{0.0, 0.0, 4.0});
+    CHECK(native.fields.potential.at(0) == Approx(-2.0 / 3 + 0.5 / 4));
+
+    const Json rerun = Json::parse(outputOf(folder, "nearfar run --json '" + stored + "three.toml'"));
+    CHECK(rerun["result"]["particles"] == 3);
+    CHECK(rerun["scenario"]["placement"] == "bind:1");
+    CHECK(rerun["workers"].size() == 3);
+}
+
 TEST_CASE("list names what the options take, and help and manual name every setting") {
     const test::ScratchFolder folder;
     const Json json = Json::parse(outputOf(folder, "nearfar list --json"));
