@@ -81,6 +81,6 @@ int main(int argc, char** argv) {
     });
     timeViews(
         session, window,
-        {.count = 24'000, .order = 0, .depth = 5, .tile = 1, .m2l = "pair", .machine = "broadwell-4s", .threads = 112});
+        {.count = 13'000, .order = 0, .depth = 5, .tile = 1, .m2l = "pair", .machine = "broadwell-4s", .threads = 112});
     timeViews(session, window, {.count = 1'000'000, .machine = "broadwell-4s"});
 }

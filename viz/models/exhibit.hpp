@@ -15,7 +15,8 @@ namespace nearfar::viz {
 struct Exhibit {
     explicit Exhibit(Run finished)
         : run(std::move(finished)), summary(summarize(run)), timeline(run), graph(run),
-          nodeMatrix(run, CountedPer::node), coreMatrix(run, CountedPer::core), octree(run) {}
+          nodeMatrix(MatrixModel::ofNodes(run.machine, summary.nodeBytes)), coreMatrix(MatrixModel::ofCores(run)),
+          octree(run) {}
 
     Run run;
     Summary summary;

@@ -7,7 +7,34 @@
 namespace nearfar::viz {
 namespace {
 
-void countCores(const Run& run, MatrixModel& model) {
+MatrixModel withTotals(MatrixModel model) {
+    const std::size_t parties = model.parties.size();
+    model.sent.resize(parties);
+    model.received.resize(parties);
+    for (std::size_t from = 0; from < parties; ++from)
+        for (std::size_t to = 0; to < parties; ++to) {
+            const std::uint64_t cell = model.bytes[from][to];
+            model.sent[from] += cell;
+            model.received[to] += cell;
+            model.total += cell;
+            model.remote += model.parties[from].node == model.parties[to].node ? 0 : cell;
+            model.largest = std::max(model.largest, cell);
+            if (cell > 0 && (model.smallest == 0 || cell < model.smallest))
+                model.smallest = cell;
+        }
+    return model;
+}
+
+} // namespace
+
+MatrixModel MatrixModel::ofNodes(const Machine& machine, ByteMatrix bytes) {
+    MatrixModel model{.bytes = std::move(bytes)};
+    for (const Machine::Node& node : machine.nodes)
+        model.parties.push_back({node.osIndex, static_cast<int>(model.parties.size())});
+    return withTotals(std::move(model));
+}
+
+MatrixModel MatrixModel::ofCores(const Run& run) {
     const std::size_t cores = run.machine.cores.size();
     std::unordered_map<std::size_t, std::uint64_t> cells;
     for (const Step& step : run.steps)
@@ -25,6 +52,7 @@ void countCores(const Run& run, MatrixModel& model) {
         partyOf.try_emplace(keyOf(cell / cores));
         partyOf.try_emplace(keyOf(cell % cores));
     }
+    MatrixModel model;
     for (auto& [key, party] : partyOf) {
         party = model.parties.size();
         model.parties.push_back({key.second, key.first});
@@ -32,31 +60,7 @@ void countCores(const Run& run, MatrixModel& model) {
     model.bytes.assign(partyOf.size(), std::vector<std::uint64_t>(partyOf.size()));
     for (const auto& [cell, bytes] : cells)
         model.bytes[partyOf[keyOf(cell / cores)]][partyOf[keyOf(cell % cores)]] = bytes;
-}
-
-} // namespace
-
-MatrixModel::MatrixModel(const Run& run, CountedPer unit) {
-    if (unit == CountedPer::core) {
-        countCores(run, *this);
-    } else {
-        for (const Machine::Node& node : run.machine.nodes)
-            parties.push_back({node.osIndex, static_cast<int>(parties.size())});
-        bytes = nodeBytes(run.machine, run.steps);
-    }
-    sent.resize(parties.size());
-    received.resize(parties.size());
-    for (std::size_t from = 0; from < parties.size(); ++from)
-        for (std::size_t to = 0; to < parties.size(); ++to) {
-            const std::uint64_t cell = bytes[from][to];
-            sent[from] += cell;
-            received[to] += cell;
-            total += cell;
-            remote += parties[from].node == parties[to].node ? 0 : cell;
-            largest = std::max(largest, cell);
-            if (cell > 0 && (smallest == 0 || cell < smallest))
-                smallest = cell;
-        }
+    return withTotals(std::move(model));
 }
 
 } // namespace nearfar::viz

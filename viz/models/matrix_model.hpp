@@ -12,7 +12,8 @@ struct MatrixModel {
         int node = 0;
     };
 
-    MatrixModel(const Run& run, CountedPer unit);
+    static MatrixModel ofNodes(const Machine& machine, ByteMatrix bytes);
+    static MatrixModel ofCores(const Run& run);
 
     std::vector<Party> parties; ///< By node.
     ByteMatrix bytes;           ///< [from][to]
