@@ -80,7 +80,7 @@ struct GraphFigure::Layout {
     QRectF group(Place place) const {
         const double share =
             place.stage == 0 ? model.homeBytes[place.node] / mostHomeBytes : model.tasksAt(place).size() / mostTasks;
-        const double scale = std::max(std::sqrt(share), 0.45);
+        const double scale = std::max(std::sqrt(share), 0.68);
         const double width = std::max(std::min(stages.width * 0.56, std::max(tallestLane * 0.5, 50.0)) * scale,
                                       std::min(stages.width * 0.66, 20.0));
         const double height = std::min({lane(place.node).height() * 0.7, stages.width * 1.1}) *
@@ -151,8 +151,9 @@ GraphFigure::Layout GraphFigure::layOut() const {
     layout.tallestLane = whole.height() / layout.laneEdges.back();
     for (double& edge : layout.laneEdges)
         edge = whole.top() + edge * layout.tallestLane;
-    if (!model().bundles.empty())
-        layout.mostBytes = std::max<double>(model().bundles.front().flow.bytes, 1);
+    for (const Bundle& bundle : model().bundles)
+        if (bundle.from != bundle.to)
+            layout.mostBytes = std::max<double>(layout.mostBytes, bundle.flow.bytes);
     return layout;
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace nearfar::viz {
 namespace {
@@ -29,7 +30,8 @@ std::vector<QRgb> kindColours(std::size_t kinds) {
     return colours;
 }
 
-/// A pixel for each column: the kinds' colours and that of idle time, by their shares.
+/// A pixel for each column: the kinds' colours by their shares, as strong as the square root of the time in tasks.
+/// In plain proportion, a thread that runs tasks for a tenth of its time could not be told from an idle one.
 QImage blended(const std::vector<float>& shares, const std::vector<QRgb>& colours, int columns) {
     const QRgb idle = ink::empty.rgb();
     QImage strip(columns, 1, QImage::Format_RGB32);
@@ -37,10 +39,12 @@ QImage blended(const std::vector<float>& shares, const std::vector<QRgb>& colour
     const float* share = shares.data();
     for (int column = 0; column < columns; ++column) {
         float red = qRed(idle) + 0.5F, green = qGreen(idle) + 0.5F, blue = qBlue(idle) + 0.5F;
+        const float boost = 1 / std::sqrt(std::max(std::reduce(share, share + colours.size()), 1e-6F));
         for (const QRgb colour : colours) {
-            red += *share * (qRed(colour) - qRed(idle));
-            green += *share * (qGreen(colour) - qGreen(idle));
-            blue += *share++ * (qBlue(colour) - qBlue(idle));
+            const float weight = *share++ * boost;
+            red += weight * (qRed(colour) - qRed(idle));
+            green += weight * (qGreen(colour) - qGreen(idle));
+            blue += weight * (qBlue(colour) - qBlue(idle));
         }
         pixels[column] = qRgb(red, green, blue);
     }
@@ -226,7 +230,8 @@ void TimelineFigure::drawSteals(QPainter& painter, const Layout& layout) const {
                     drawMark(painter, {x - size / 2, box.top(), size, size}, Mark::wedge, colour);
                 else
                     painter.fillRect(QRect(qRound(x), qRound(box.top()), 1, qRound(size)), colour);
-                steals = {std::ranges::upper_bound(steals, layout.timeAt(x + 3), {}, &Steal::time), steals.end()};
+                steals = {std::ranges::upper_bound(steals, layout.timeAt(x + size + 2), {}, &Steal::time),
+                          steals.end()};
             }
         }
 }
@@ -248,7 +253,7 @@ void TimelineFigure::drawUtilization(QPainter& painter, const Layout& layout, co
     }
     painter.setRenderHint(QPainter::Antialiasing);
     const QRectF labels(frame().left(), box.top() - 2, seatsWidth - 5, box.height() + 4);
-    drawText(painter, labels, flushLeft, "busy threads", smallPrint);
+    drawText(painter, labels, flushLeft, "threads in tasks", smallPrint);
     drawText(painter, labels, Qt::AlignRight | Qt::AlignTop, QString::number(layout.rows.count), smallPrint);
     drawText(painter, labels, Qt::AlignRight | Qt::AlignBottom, "0", smallPrint);
 }
@@ -341,7 +346,7 @@ QString TimelineFigure::describe(QPointF at) const {
     const double time = layout.timeAt(at.x());
     if (layout.utilization.contains(at)) {
         const auto busy = std::ranges::count_if(rows, [&](const Row& row) { return !row.between(time, time).empty(); });
-        return QString("At %1\n%2 of %3 busy")
+        return QString("At %1\n%2 of %3 in a task")
             .arg(secondsText(1e-9 * time), countText(busy), countText(rows.size(), "thread"));
     }
     const std::optional<int> index = layout.rows.at(at.y());
