@@ -89,7 +89,7 @@ TEST_CASE("options override a scenario file, whose input lies beside it") {
     CHECK(std::stod(first.at(5)) == Approx(2.0 / 9));
 }
 
-TEST_CASE("--charge serves generated particles and a table without charges, and --format overrides the name") {
+TEST_CASE("a given charge serves generated particles and a table without charges, and --format overrides the name") {
     const test::ScratchFolder folder;
     folder.write("points.pqr", "0 0 0\n0 0 2\n");
     CHECK(Json::parse(
