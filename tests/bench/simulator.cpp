@@ -52,7 +52,7 @@ bool speed() {
     return report("peak memory", static_cast<double>(usage.ru_maxrss) * 1024 / 1e9, 2, "GB") && met;
 }
 
-/// Calibration runs 40,000 uniform and Plummer particles at tolerances; none of these sizes or orders.
+/// Calibration runs 40,000 uniform and Plummer particles at other tolerances.
 std::vector<Scenario> unseenCases() {
     return {
         {.generate = "sphere", .count = 20'000, .order = 4},
@@ -70,31 +70,41 @@ std::vector<Scenario> unseenCases() {
     };
 }
 
+struct Comparison {
+    Scenario scenario;
+    std::vector<double> nativeSeconds;
+};
+
 bool accuracy(const std::string& m2l) {
     Warnings warnings;
     Machine host = loadMachine({}, warnings);
     bool met = report("calibration", secondsOf([&] { host = calibrate(host, warnings, [](auto, auto) {}); }), 20, "s");
-    const Policies policies = builtInPolicies();
-    std::vector<double> errors;
-    for (Scenario scenario : unseenCases())
+    const auto secondsIn = [&](const char* mode, Scenario scenario) {
+        scenario.mode = mode;
+        scenario.m2l = m2l;
+        scenario.repeat = 3;
+        const Run run = runExperiment(scenario, loadParticles(scenario, warnings), host, builtInPolicies());
+        return probe::median(run.repetitionSeconds);
+    };
+    std::vector<Comparison> comparisons;
+    for (const Scenario& scenario : unseenCases())
         for (const int threads : {1, 2}) {
-            scenario.m2l = m2l;
-            scenario.threads = threads;
-            scenario.repeat = 5;
-            const Particles particles = loadParticles(scenario, warnings);
-            const auto runAs = [&](const char* mode) {
-                scenario.mode = mode;
-                return runExperiment(scenario, particles, host, policies);
-            };
-            const Run native = runAs("native"), simulated = runAs("simulated");
-            const double measured = probe::median(native.repetitionSeconds),
-                         predicted = probe::median(simulated.repetitionSeconds);
-            errors.push_back(100 * std::abs(predicted / measured - 1));
-            fmt::print("{:<8} {:>7} particles, {} threads: native {:>7.2f} ms at order {:>2}, simulated {:>7.2f} ms at "
-                       "order {:>2}, {:+.0f}%\n",
-                       scenario.generate, scenario.count, threads, 1e3 * measured, native.result.order, 1e3 * predicted,
-                       simulated.result.order, 100 * (predicted / measured - 1));
+            comparisons.push_back({scenario});
+            comparisons.back().scenario.threads = threads;
         }
+    // A busy neighbour slows a shared machine for seconds at a time, so a case's measurements lie far apart.
+    for (int pass = 0; pass < 3; ++pass)
+        for (auto& [scenario, nativeSeconds] : comparisons)
+            nativeSeconds.push_back(secondsIn("native", scenario));
+
+    std::vector<double> errors;
+    for (const auto& [scenario, nativeSeconds] : comparisons) {
+        const double measured = probe::median(nativeSeconds), predicted = secondsIn("simulated", scenario);
+        errors.push_back(100 * std::abs(predicted / measured - 1));
+        fmt::print("{:<72} native {:>6.1f} ms ({:.1f} to {:.1f}), simulated {:>6.1f} ms, {:+.0f}%\n",
+                   scenarioCommand(scenario), 1e3 * measured, 1e3 * std::ranges::min(nativeSeconds),
+                   1e3 * std::ranges::max(nativeSeconds), 1e3 * predicted, 100 * (predicted / measured - 1));
+    }
     met &= report("median error", probe::median(errors), 10, "%");
     return report("worst error", std::ranges::max(errors), 25, "%") && met;
 }

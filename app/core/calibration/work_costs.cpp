@@ -52,7 +52,7 @@ Run runOnOneCore(const Machine& host, Scenario scenario, int threads, Warnings& 
     policies.pinnings.push_back({"fastest-core", "", onOneCore});
     scenario.pinning = policies.pinnings.back().name;
     scenario.threads = threads;
-    scenario.repeat = 3;
+    scenario.repeat = 5;
     Run run = runExperiment(scenario, loadParticles(scenario, warnings), host, policies);
     warnings.insert(warnings.end(), run.warnings.begin(), run.warnings.end());
     return run;
@@ -66,9 +66,11 @@ struct KernelTotal {
 std::map<std::string, KernelTotal> kernelTotals(const Run& run) {
     const auto& [graph, plan, trace] = run.steps.front();
     const Trace data = simulate(run.machine, {.cyclesPerFlop = 0}, graph, plan, 1);
+    // A run keeps the trace of one of its slower repetitions.
+    const double toMedian = 1e9 * probe::median(run.repetitionSeconds) / static_cast<double>(trace.duration);
     std::map<std::string, KernelTotal> totals;
     for (TaskId task = 0; task < graph.tasks.size(); ++task) {
-        const auto measured = static_cast<double>(trace.records[task].end - trace.records[task].start);
+        const double measured = toMedian * static_cast<double>(trace.records[task].end - trace.records[task].start);
         const auto forData = static_cast<double>(data.records[task].end - data.records[task].start);
         KernelTotal& total = totals[graph.kinds[graph.tasks[task].kind].name];
         total.flops += graph.tasks[task].flops;
@@ -82,7 +84,7 @@ std::map<std::string, KernelTotal> kernelTotals(const Run& run) {
 std::vector<Scenario> samples() {
     std::vector<Scenario> scenarios;
     for (const char* shape : {"uniform", "plummer"})
-        for (const double tolerance : {1e-3, 1e-6, 1e-8})
+        for (const double tolerance : {1e-3, 1e-6, 1e-7, 1e-8})
             scenarios.push_back({.generate = shape, .count = 40'000, .tolerance = tolerance});
     return scenarios;
 }

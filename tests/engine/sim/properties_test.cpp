@@ -9,7 +9,7 @@ namespace {
 
 /// Any seats, victims, owners and homes: more than the policies would ever choose.
 Plan randomPlan(Random& random, const Machine& machine, const TaskGraph& graph) {
-    const std::uint32_t workers = 1 + random.below(random.below(4) == 0 ? 150 : 8);
+    const auto workers = static_cast<WorkerId>(1 + random.below(random.below(4) == 0 ? 150 : 8));
     Plan plan{.paging = random.below(3) == 0 ? Paging::interleaved : Paging::bound};
     for (WorkerId worker = 0; worker < workers; ++worker) {
         const auto pu = static_cast<int>(random.below(machine.pus.size()));

@@ -121,8 +121,8 @@ TEST_CASE("an interleaved block comes in equal parts from the nodes with memory"
     c.machine.nodes[1].hasMemory = false;
     c.plan.paging = Paging::interleaved;
     c.task(0, 0, {{c.block(2 * (64 + 8000))}});
-    CHECK(c.run().accounting.localMemory == Approx((100 + 8000 / 8) * 1e-9));
-    CHECK(c.run().accounting.remoteMemory == Approx((200 + 8000 / 4) * 1e-9));
+    CHECK(c.run().accounting.localMemory == Approx((100 + 8000.0 / 8) * 1e-9));
+    CHECK(c.run().accounting.remoteMemory == Approx((200 + 8000.0 / 4) * 1e-9));
 }
 
 TEST_CASE("siblings share their core only while both compute") {
