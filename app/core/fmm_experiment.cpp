@@ -88,7 +88,7 @@ private:
         progress_("checking the forces", 0.5);
         Fields fields = kernel->fields(parallelFor);
         const fmm::Totals totals = fmm::totalsOf(run_.particles, fields, units_, parallelFor);
-        const double error = fmm::sampleForceError(problem, fields, totals, parallelFor);
+        const double error = fmm::sampleForceError(problem, *kernel, fields, totals, parallelFor);
         if (scenario_.tolerance && !fmm::isWithinTolerance(error, *scenario_.tolerance))
             if (const auto tighter = fmm::tighten(settings, error, *scenario_.tolerance))
                 return tighter;

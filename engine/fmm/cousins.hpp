@@ -15,6 +15,11 @@ inline Offset offsetBetween(const Cell& from, const Cell& to) {
     return {static_cast<int>(to[0] - from[0]), static_cast<int>(to[1] - from[1]), static_cast<int>(to[2] - from[2])};
 }
 
+template <class T>
+T squaredLength(const std::array<T, 3>& vector) {
+    return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+}
+
 /// Has no branch, because no predictor can learn which cousins are near.
 inline bool isWithin(const Offset& offset, int ws) {
     return std::max(std::max(std::abs(offset[0]), std::abs(offset[1])), std::abs(offset[2])) <= ws;

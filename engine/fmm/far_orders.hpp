@@ -21,8 +21,7 @@ public:
     Rank nearRank() const { return nearRank_; }
 
     Rank rankOf(const Offset& offset) const {
-        const auto squared =
-            static_cast<std::size_t>(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2]);
+        const auto squared = static_cast<std::size_t>(squaredLength(offset));
         const Rank ifNear = static_cast<Rank>(isWithin(offset, ws_)) * nearRank_;
         return std::max(ranks_[std::min(squared, ranks_.size() - 1)], ifNear);
     }

@@ -69,6 +69,15 @@ TEST_CASE("the tolerance holds over all particles for hard geometries") {
     }
 }
 
+TEST_CASE("the error that a pile in a corner leaves on a few particles is found") {
+    Particles particles = generateParticles("lattice", 8000, 1);
+    for (std::size_t i = 0; i < particles.size(); i += 3)
+        particles.x[i] = particles.y[i] = particles.z[i] = particles.x[0];
+    const test::DirectSum exact(particles);
+    for (const double tolerance : {1e-4, 1e-6, 1e-8})
+        CHECK(exact.forceError(runOn(particles, {.tolerance = tolerance, .leafSize = 30}).fields) <= tolerance);
+}
+
 TEST_CASE("every M2L design and ws and depth meets the tolerance for forces and potentials") {
     const Particles particles = generateParticles("plummer", 1500, 4);
     const test::DirectSum exact(particles);
