@@ -25,6 +25,9 @@ function(nearfar_tests name folder)
   catch_discover_tests(test_${name} TEST_PREFIX "${name}: " PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+add_test(NAME "layers: each folder includes only what it may"
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
 nearfar_tests(model engine/model nearfar_model)
 
 nearfar_tests(schedule engine/schedule nearfar_schedule Threads::Threads)

@@ -42,6 +42,7 @@ void declareOptions(QCommandLineParser& parser) {
     for (const Choice& choice : viewChoices())
         views << text(choice.name);
     parser.addOption({"export", "Write a picture and exit; needs no display", "FILE.png"});
+    parser.addOption({"command", "Print the `nearfar run` line for the same experiment and exit"});
     parser.addOption({"view", "What to export: " + views.join(", "), "VIEW", "window"});
     for (const ScenarioField& field : scenarioFields())
         parser.addOption({text(field.key), text(field.summary), text(field.placeholder)});
@@ -154,6 +155,10 @@ int launchOrThrow(int argc, char** argv) {
     }
     const Arguments arguments = argumentsOf(parser);
     const Start start(arguments);
+    if (parser.isSet("command")) {
+        std::cout << scenarioCommand(start.scenario) << '\n';
+        return 0;
+    }
     if (arguments.picture) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         QLoggingCategory::setFilterRules("default.warning=false"); // They are about the desktop that is not there.
