@@ -20,12 +20,18 @@ void keepLargest(std::vector<Exposure>& exposures, std::size_t count) {
     exposures.resize(count);
 }
 
-/// A box, its squared field at one side's distance from the highest terms that it has, and whom that hits hardest.
+constexpr double squaredCornerRadius = 0.75;
+
 struct Source {
     BoxId box = 0;
-    double strength = 0;
-    std::vector<BoxId> targets;
+    Moments moments;
+    std::vector<BoxId> targets; ///< Those that it hits hardest.
 };
+
+/// A squared field goes with the inverse fourth power of a box's side.
+double fieldScale(const Box& box) {
+    return power(16, box.level);
+}
 
 std::vector<BoxId> nearestFarPartners(const Tree& tree, BoxId id) {
     std::vector<std::pair<int, BoxId>> partners;
@@ -43,50 +49,54 @@ std::vector<BoxId> nearestFarPartners(const Tree& tree, BoxId id) {
 }
 
 /// The strongest boxes, as many as can be looked at in about the time of one pass over the particles.
-std::vector<Source> strongestSources(const Problem& problem, std::span<const double> tails) {
+std::vector<Source> strongestSources(const Problem& problem, std::span<const Moments> moments) {
     constexpr std::size_t mostSources = 256, leastLooks = 100'000;
     const std::vector<Box>& boxes = problem.tree.octree.boxes;
-    const auto strengthOf = [&](BoxId id) { return tails[id] * power(16, boxes[id].level); };
+    const int order = problem.settings.order;
+    const double perTail = power(1 / (problem.tree.ws + 0.5), 2 * order + 4);
+    const double perCharge = power(squaredCornerRadius, order) * power(1 / (problem.tree.ws + 1.0), 2 * order + 4);
     std::vector<std::pair<double, BoxId>> ranked;
     for (BoxId id = 1; id < boxes.size(); ++id)
-        if (tails[id] > 0)
-            ranked.emplace_back(-strengthOf(id), id);
+        if (const double worst = perTail * moments[id].tail + perCharge * moments[id].charge; worst > 0)
+            ranked.emplace_back(-worst * fieldScale(boxes[id]), id);
     const auto last = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(mostSources, ranked.size()));
     std::ranges::partial_sort(ranked, last);
 
     std::vector<Source> sources;
     std::size_t looks = 0;
     for (auto item = ranked.begin(); item != last && looks < leastLooks + problem.particles.size() / 4; ++item) {
-        sources.push_back({item->second, -item->first, nearestFarPartners(problem.tree, item->second)});
+        sources.push_back({item->second, moments[item->second], nearestFarPartners(problem.tree, item->second)});
         for (const BoxId target : sources.back().targets)
             looks += boxes[target].particleCount;
     }
     return sources;
 }
 
-// The terms left out fall with the distance from the source's centre. Those that the target's own expansion leaves
-// out grow with the distance from its centre, and the source may lie on its nearest face.
+// What the multipoles leave out falls with the distance from the source's centre. What the locals leave out grows
+// with the distance from the target's centre, and the more so the further off centre the source's charge lies.
 std::vector<Exposure> exposuresTo(const Problem& problem, const Source& source) {
     const Octree& octree = problem.tree.octree;
     const Particles& particles = problem.particles;
     const Box& from = octree.boxes[source.box];
     const double perSide = 1 / octree.sizeOf(from);
     const int order = problem.settings.order;
+    const double tail = source.moments.tail;
+    const double monopole = std::max(source.moments.charge, tail / power(squaredCornerRadius, order));
+    const double offCentre = std::pow(tail / monopole, 0.5 / std::max(order, 1)) / std::sqrt(3.0); // Along an axis.
     std::vector<Exposure> exposures;
     for (const BoxId target : source.targets) {
         const Box& to = octree.boxes[target];
         const Point centre = octree.centreOf(to);
         const Offset way = offsetBetween(from.cell, to.cell);
-        const double toNearestFace = std::sqrt(squaredLength(way)) - 0.5;
-        const double inCorner = power(1 / toNearestFace, 2 * order + 4);
+        const double localsScale = monopole * power(1 / (std::sqrt(squaredLength(way)) - offCentre), 2 * order + 4);
         for (const std::uint32_t i : std::span(octree.order).subspan(to.firstParticle, to.particleCount)) {
             const Point place{(particles.x[i] - centre[0]) * perSide, (particles.y[i] - centre[1]) * perSide,
                               (particles.z[i] - centre[2]) * perSide};
             const Point fromSource{place[0] + way[0], place[1] + way[1], place[2] + way[2]};
             const double charge = particles.q[i] * problem.units.perCharge;
-            const double byMultipoles = power(1 / squaredLength(fromSource), order + 2);
-            const double byLocals = power(squaredLength(place) / 0.75, order) * inCorner;
-            exposures.push_back({i, charge * charge * source.strength * (byMultipoles + byLocals)});
+            const double byMultipoles = tail * power(1 / squaredLength(fromSource), order + 2);
+            const double byLocals = localsScale * power(squaredLength(place), order);
+            exposures.push_back({i, charge * charge * fieldScale(from) * (byMultipoles + byLocals)});
         }
     }
     return exposures;
@@ -94,9 +104,9 @@ std::vector<Exposure> exposuresTo(const Problem& problem, const Source& source) 
 
 } // namespace
 
-std::vector<Exposure> mostExposed(const Problem& problem, std::span<const double> tails, std::size_t count,
+std::vector<Exposure> mostExposed(const Problem& problem, std::span<const Moments> moments, std::size_t count,
                                   const ParallelFor& parallelFor) {
-    const std::vector<Source> sources = strongestSources(problem, tails);
+    const std::vector<Source> sources = strongestSources(problem, moments);
     std::vector<std::vector<Exposure>> bySource(sources.size());
     parallelFor(sources.size(), [&](std::size_t k) {
         bySource[k] = exposuresTo(problem, sources[k]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/fmm/moments.hpp"
 #include "engine/fmm/problem.hpp"
 #include "engine/model/parallel_for.hpp"
 
@@ -10,9 +11,9 @@ struct Exposure {
     double squaredError = 0; ///< A guess, up to a constant.
 };
 
-/// A pile or a large charge in the corner of its box leaves nearly all error on the few particles that face it from
-/// its nearest far partners. Finds at most `count` of those, by ascending index. `tails` is FieldKernel::tails.
-std::vector<Exposure> mostExposed(const Problem& problem, std::span<const double> tails, std::size_t count,
+/// A pile or a large charge leaves nearly all error on the few particles that face it from
+/// its nearest far partners. Finds at most `count` of those, by ascending index.
+std::vector<Exposure> mostExposed(const Problem& problem, std::span<const Moments> moments, std::size_t count,
                                   const ParallelFor& parallelFor);
 
 } // namespace nearfar::fmm

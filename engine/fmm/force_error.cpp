@@ -53,7 +53,7 @@ double sampleForceError(const Problem& problem, const FieldKernel& kernel, const
         return totals.squaredForces;
     if (totals.squaredCharges == 0)
         return 0;
-    const Draws sample = drawParticles(problem, fields, totals, kernel.tails(), parallelFor);
+    const Draws sample = drawParticles(problem, fields, totals, kernel.moments(), parallelFor);
     const std::vector<double> exact = directFields(problem, sample, parallelFor);
     const Units& units = problem.units;
     const double perField = units.perCharge / units.perLength / units.perLength;

@@ -161,16 +161,7 @@ public:
 
     Fields fields(const ParallelFor& parallelFor) const override { return store_->collect(parallelFor); }
 
-    // Two degrees, because symmetry may empty every other one.
-    std::vector<double> tails() const override {
-        const int lowest = std::max(problem_.settings.order - 1, 0);
-        std::vector<double> tails(problem_.tree.octree.boxes.size());
-        for (BoxId id = 0; id < tails.size(); ++id)
-            if (const Real* multipoles = store_->multipoles(id))
-                for (int i = lowest * lowest; i < problem_.settings.coefficients(); ++i)
-                    tails[id] += double{multipoles[i]} * multipoles[i];
-        return tails;
-    }
+    std::vector<Moments> moments() const override { return store_->moments(); }
 
 private:
     /// A task that accumulates names its one source first, and then its targets.

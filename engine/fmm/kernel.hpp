@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/fmm/moments.hpp"
 #include "engine/fmm/operators.hpp"
 #include "engine/fmm/problem.hpp"
 #include "engine/model/kernel.hpp"
@@ -11,8 +12,8 @@ class FieldKernel : public Kernel {
 public:
     /// The results of the last repetition, in the input's order and units.
     virtual Fields fields(const ParallelFor& parallelFor) const = 0;
-    /// For each box, the sum of the squares of its multipoles of the two highest degrees.
-    virtual std::vector<double> tails() const = 0;
+    /// For each box.
+    virtual std::vector<Moments> moments() const = 0;
 };
 
 std::unique_ptr<FieldKernel> coulombKernel(const Problem& problem);

@@ -123,14 +123,15 @@ double sampleSize(const Problem& problem) {
 
 } // namespace
 
-Draws drawParticles(const Problem& problem, const Fields& fields, const Totals& totals, std::span<const double> tails,
-                    const ParallelFor& parallelFor) {
+Draws drawParticles(const Problem& problem, const Fields& fields, const Totals& totals,
+                    std::span<const Moments> moments, const ParallelFor& parallelFor) {
     const double count = sampleSize(problem);
     if (count < static_cast<double>(problem.particles.size())) {
         constexpr double candidatesPerDraw = 32, exposedPerDraw = 8;
-        return drawSample(
-            problem, fields, mostExposed(problem, tails, static_cast<std::size_t>(exposedPerDraw * count), parallelFor),
-            drawCandidates(problem, fields, totals, candidatesPerDraw * count, parallelFor), count, parallelFor);
+        return drawSample(problem, fields,
+                          mostExposed(problem, moments, static_cast<std::size_t>(exposedPerDraw * count), parallelFor),
+                          drawCandidates(problem, fields, totals, candidatesPerDraw * count, parallelFor), count,
+                          parallelFor);
     }
     Draws all(problem.particles.size());
     for (std::uint32_t i = 0; i < all.size(); ++i)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/fmm/moments.hpp"
 #include "engine/fmm/problem.hpp"
 #include "engine/fmm/totals.hpp"
 
@@ -13,8 +14,8 @@ struct Draw {
 using Draws = std::vector<Draw>;
 
 /// The particles to compare with the direct sum. At a high order a few hold most of the error, and an even sample
-/// misses them, so each is drawn with a chance that follows its likely error. `tails` is FieldKernel::tails.
-Draws drawParticles(const Problem& problem, const Fields& fields, const Totals& totals, std::span<const double> tails,
-                    const ParallelFor& parallelFor);
+/// misses them, so each is drawn with a chance that follows its likely error.
+Draws drawParticles(const Problem& problem, const Fields& fields, const Totals& totals,
+                    std::span<const Moments> moments, const ParallelFor& parallelFor);
 
 } // namespace nearfar::fmm

@@ -110,6 +110,21 @@ Fields TileStore<Real>::collect(const ParallelFor& parallelFor) const {
     return all;
 }
 
+template <class Real>
+std::vector<Moments> TileStore<Real>::moments() const {
+    const int lowest = std::max(problem_.settings.order - 1, 0);
+    std::vector<Moments> all(multipoles_.size());
+    for (BoxId id = 0; id < all.size(); ++id) {
+        const Real* terms = multipoles_[id];
+        if (terms == nullptr)
+            continue;
+        all[id].charge = double{terms[0]} * terms[0];
+        for (int i = lowest * lowest; i < problem_.settings.coefficients(); ++i)
+            all[id].tail += double{terms[i]} * terms[i];
+    }
+    return all;
+}
+
 template class TileStore<float>;
 template class TileStore<double>;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/fmm/moments.hpp"
 #include "engine/fmm/operators.hpp"
 #include "engine/fmm/problem.hpp"
 
@@ -13,6 +14,7 @@ public:
 
     void initialize(BlockId block) const;
     Fields collect(const ParallelFor& parallelFor) const;
+    std::vector<Moments> moments() const;
 
     LeafParticles<Real> particles(BoxId leaf) const { return columns<const Real>(leaf, Content::particles); }
     LeafFields fields(BoxId leaf) const { return columns<double>(leaf, Content::fields); }
