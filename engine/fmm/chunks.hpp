@@ -42,11 +42,19 @@ private:
 
 inline constexpr std::size_t particlesPerChunk = 8192;
 
-template <class T>
-void append(Rows<T>& rows, const Rows<T>& more) {
-    for (std::size_t row = 0; row < more.size(); ++row)
-        rows.offsets.push_back(rows.values.size() + more.offsets[row + 1]);
-    rows.values.insert(rows.values.end(), more.values.begin(), more.values.end());
+/// Appends the rows of each part, or of the member of it that `rowsOf` names.
+template <class T, class Part, class RowsOf = std::identity>
+void append(Rows<T>& rows, const std::vector<Part>& parts, RowsOf rowsOf = {}) {
+    std::size_t values = rows.values.size();
+    for (const Part& part : parts)
+        values += std::invoke(rowsOf, part).values.size();
+    rows.values.reserve(values);
+    for (const Part& part : parts) {
+        const Rows<T>& more = std::invoke(rowsOf, part);
+        for (std::size_t row = 0; row < more.size(); ++row)
+            rows.offsets.push_back(rows.values.size() + more.offsets[row + 1]);
+        rows.values.insert(rows.values.end(), more.values.begin(), more.values.end());
+    }
 }
 
 } // namespace nearfar::fmm

@@ -48,9 +48,9 @@ std::vector<BoxId> nearestFarPartners(const Tree& tree, BoxId id) {
     return nearest;
 }
 
-/// The strongest boxes, as many as can be looked at in about the time of one pass over the particles.
+/// The strongest boxes, as many as it takes a small share of a run's time to look at.
 std::vector<Source> strongestSources(const Problem& problem, std::span<const Moments> moments) {
-    constexpr std::size_t mostSources = 256, leastLooks = 100'000;
+    constexpr std::size_t mostSources = 256, leastLooks = 30'000;
     const std::vector<Box>& boxes = problem.tree.octree.boxes;
     const int order = problem.settings.order;
     const double perTail = power(1 / (problem.tree.ws + 0.5), 2 * order + 4);
@@ -64,7 +64,7 @@ std::vector<Source> strongestSources(const Problem& problem, std::span<const Mom
 
     std::vector<Source> sources;
     std::size_t looks = 0;
-    for (auto item = ranked.begin(); item != last && looks < leastLooks + problem.particles.size() / 4; ++item) {
+    for (auto item = ranked.begin(); item != last && looks < leastLooks + problem.particles.size() / 16; ++item) {
         sources.push_back({item->second, moments[item->second], nearestFarPartners(problem.tree, item->second)});
         for (const BoxId target : sources.back().targets)
             looks += boxes[target].particleCount;

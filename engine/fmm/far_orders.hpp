@@ -4,34 +4,39 @@
 
 namespace nearfar::fmm {
 
-/// Settings::orderAt as a table, for use once for each pair of cousins.
+/// Settings::orderAt for each offset between cousins, quick enough to ask for every pair.
 class FarOrders {
 public:
     /// Counts from 0 for the full order, so that it sorts by falling order.
     using Rank = std::uint8_t;
 
-    explicit FarOrders(const Settings& settings) : ws_(settings.ws), nearRank_(static_cast<Rank>(settings.order + 1)) {
-        const int widest = 2 * ws_ + 1;
-        ranks_.resize(std::min(3 * widest * widest, longestTable) + 1);
-        for (std::size_t squared = 0; squared < ranks_.size(); ++squared)
-            ranks_[squared] = static_cast<Rank>(settings.order - settings.orderAt(static_cast<int>(squared)));
+    explicit FarOrders(const Settings& settings)
+        : settings_(settings), reach_(2 * settings.ws + 1),
+          side_(settings.ws <= highestTabulatedWs ? 2 * reach_ + 1 : 0), centre_(reach_ * (1 + side_ + side_ * side_)),
+          table_(side_ * side_ * side_) {
+        for (int i = 0; i < static_cast<int>(table_.size()); ++i)
+            table_[i] = compute({i % side_ - reach_, i / side_ % side_ - reach_, i / side_ / side_ - reach_});
     }
 
     /// The rank of cousins that are not far partners. It is the last.
-    Rank nearRank() const { return nearRank_; }
+    Rank nearRank() const { return static_cast<Rank>(settings_.order + 1); }
 
     Rank rankOf(const Offset& offset) const {
-        const auto squared = static_cast<std::size_t>(squaredLength(offset));
-        const Rank ifNear = static_cast<Rank>(isWithin(offset, ws_)) * nearRank_;
-        return std::max(ranks_[std::min(squared, ranks_.size() - 1)], ifNear);
+        return side_ > 0 ? table_[centre_ + offset[0] + side_ * (offset[1] + side_ * offset[2])] : compute(offset);
     }
 
 private:
-    /// Partners beyond it get the last entry's order, which is more than they need.
-    static constexpr int longestTable = 4096;
-    int ws_;
-    Rank nearRank_;
-    std::vector<Rank> ranks_;
+    static constexpr int highestTabulatedWs = 4;
+
+    Rank compute(Offset offset) const {
+        return isWithin(offset, settings_.ws)
+                   ? nearRank()
+                   : static_cast<Rank>(settings_.order - settings_.orderAt(squaredLength(offset)));
+    }
+
+    Settings settings_;
+    int reach_, side_, centre_;
+    std::vector<Rank> table_;
 };
 
 } // namespace nearfar::fmm

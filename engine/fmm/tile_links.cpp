@@ -111,11 +111,10 @@ TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& sett
         }
         return links;
     };
+    const std::vector<TileLinks> parts = Chunks(tiling.tiles.size(), 4).map(parallelFor, linksOf);
     TileLinks all;
-    for (const TileLinks& links : Chunks(tiling.tiles.size(), 4).map(parallelFor, linksOf)) {
-        append(all.far, links.far);
-        append(all.near, links.near);
-    }
+    append(all.far, parts, &TileLinks::far);
+    append(all.near, parts, &TileLinks::near);
     return all;
 }
 

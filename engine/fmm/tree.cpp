@@ -104,29 +104,31 @@ private:
         return most;
     }
 
+    Rows<BoxId> neighboursOf(BoxRange range) const {
+        Rows<BoxId> rows;
+        std::vector<BoxId> near;
+        Cousins(tree_).forEachFamily(range, {}, [&, ws = tree_.ws](BoxRange siblings, std::span<const Cousin> cousins) {
+            near.resize(cousins.size());
+            for (BoxId id = siblings.begin; id < siblings.end; ++id) {
+                const Cell cell = boxes_[id].cell;
+                BoxId* end = near.data();
+                for (const Cousin& cousin : cousins) {
+                    *end = cousin.id;
+                    end += static_cast<int>(isWithin(offsetBetween(cousin.cell, cell), ws));
+                }
+                rows.values.insert(rows.values.end(), near.data(), end);
+                rows.endRow();
+            }
+        });
+        return rows;
+    }
+
     void addNeighbours(BoxRange level) {
         take(2 * sizeof(BoxId) * mostNeighbours(level));
-        const auto neighboursOf = [&](std::size_t begin, std::size_t end) {
-            Rows<BoxId> rows;
-            const auto addRows = [&, ws = tree_.ws](BoxRange siblings, std::span<const Cousin> cousins) {
-                std::size_t count = rows.values.size();
-                rows.values.resize(count + (siblings.end - siblings.begin) * cousins.size());
-                for (BoxId id = siblings.begin; id < siblings.end; ++id) {
-                    const Cell cell = boxes_[id].cell;
-                    for (const Cousin& cousin : cousins) {
-                        rows.values[count] = cousin.id;
-                        count += static_cast<std::size_t>(isWithin(offsetBetween(cousin.cell, cell), ws));
-                    }
-                    rows.offsets.push_back(count);
-                }
-                rows.values.resize(count);
-            };
-            const BoxRange chunk{static_cast<BoxId>(level.begin + begin), static_cast<BoxId>(level.begin + end)};
-            Cousins(tree_).forEachFamily(chunk, {}, addRows);
-            return rows;
+        const auto ofChunk = [&](std::size_t begin, std::size_t end) {
+            return neighboursOf({static_cast<BoxId>(level.begin + begin), static_cast<BoxId>(level.begin + end)});
         };
-        for (const Rows<BoxId>& rows : Chunks(level.end - level.begin, boxesPerChunk).map(parallelFor_, neighboursOf))
-            append(tree_.neighbours, rows);
+        append(tree_.neighbours, Chunks(level.end - level.begin, boxesPerChunk).map(parallelFor_, ofChunk));
     }
 
     void copyOrder() {

@@ -23,7 +23,7 @@ constexpr std::array tunings{
     Tuning{1e-4, 7, 112, Precision::single},  Tuning{1e-5, 10, 144, Precision::single},
     Tuning{1e-6, 13, 160, Precision::single}, Tuning{1e-7, 17, 192, Precision::full},
     Tuning{1e-8, 21, 256, Precision::full},   Tuning{1e-9, 25, 384, Precision::full},
-    Tuning{1e-10, 29, 512, Precision::full},
+    Tuning{1e-10, 30, 512, Precision::full},
 };
 
 // Small inputs spend their time in P2P, so a higher order is nearly free there, and spares molecules a second try.

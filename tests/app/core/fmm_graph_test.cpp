@@ -80,7 +80,7 @@ TEST_CASE("a counting kernel leaves N - 1 on each particle") {
         generateParticles(generatorChoices()[random.below(3)].name, 1 + random.below(900), random.bits());
     const Scenario scenario = withRandomPolicies({.m2l = anyOf("m2l", random)}, random);
     fmm::Settings settings{.leafSize = static_cast<int>(1 + random.below(20)),
-                           .ws = static_cast<int>(1 + random.below(3))};
+                           .ws = static_cast<int>(1 + random.below(3) * random.below(3))};
     if (random.below(2) == 0)
         settings.depth = random.below(7);
     INFO(scenarioCommand(scenario));
