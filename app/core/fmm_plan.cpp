@@ -1,5 +1,6 @@
 #include "app/core/fmm_plan.hpp"
 
+#include "engine/fmm/graph_size.hpp"
 #include "engine/fmm/tuning.hpp"
 
 namespace nearfar {
@@ -14,13 +15,14 @@ FmmPlan planFmm(const Setting& setting, const Policies& policies, const std::vec
     fmm.tile = scenario.tile.value_or(fmm::defaultTile(octree.boxes.size(), *scenario.threads));
     fmm.tiling = fmm::cutIntoTiles(octree, fmm.boxOwner, fmm.tile);
 
-    const fmm::TileLinks links = fmm::linkTiles(fmm.tree, fmm.tiling, settings, budget, parallelFor);
+    const fmm::M2lTasks m2lTasks = choose(fmm::m2lDesigns, "m2l", scenario.m2l).tasks;
+    fmm::admitLinks(fmm.tree, fmm.tiling, m2lTasks, budget);
+    const fmm::TileLinks links = fmm::linkTiles(fmm.tree, fmm.tiling, settings, parallelFor);
     std::vector<int> nodeOfWorker(seats.size());
     std::ranges::transform(seats, nodeOfWorker.begin(), &Seat::node);
     fmm.farPairs = fmm::countPairs(links.far, fmm.tiling, nodeOfWorker);
     fmm.nearPairs = fmm::countPairs(links.near, fmm.tiling, nodeOfWorker);
-    fmm.graph = fmm::buildGraph(octree, fmm.tiling, links, settings, choose(fmm::m2lDesigns, "m2l", scenario.m2l).tasks,
-                                budget);
+    fmm.graph = fmm::buildGraph(octree, fmm.tiling, links, settings, m2lTasks, budget);
 
     fmm.plan = {.seats = seats,
                 .victims = policies.stealing(scenario).victims(setting, seats),

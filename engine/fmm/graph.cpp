@@ -1,9 +1,8 @@
 #include "engine/fmm/graph.hpp"
 
 #include "engine/fmm/costs.hpp"
+#include "engine/fmm/graph_size.hpp"
 #include "engine/model/limits.hpp"
-
-#include <fmt/core.h>
 
 namespace nearfar::fmm {
 namespace {
@@ -199,14 +198,8 @@ private:
 
 Graph buildGraph(const Octree& octree, const Tiling& tiling, const TileLinks& links, const Settings& settings,
                  M2lTasks m2lTasks, MemoryBudget& budget) {
-    constexpr std::string_view remedy = "use larger tiles, a smaller depth, or --m2l gather";
     GraphBuilder builder(octree, tiling, links, settings);
-    const std::uint64_t tasks = builder.countTasks(m2lTasks);
-    if (tasks > limits::tasks)
-        throw InputError(fmt::format("the graph would have {} tasks, and the limit is {}", tasks, limits::tasks),
-                         remedy);
-    constexpr double bytesPerTask = 160; // In the graph, the plan, the scheduler and the trace.
-    budget.take(bytesPerTask * static_cast<double>(tasks), "these tasks", remedy);
+    admitTasks(builder.countTasks(m2lTasks), budget);
     return std::move(builder).build(m2lTasks);
 }
 

@@ -4,8 +4,6 @@
 #include "engine/fmm/costs.hpp"
 #include "engine/fmm/far_orders.hpp"
 
-#include <utility>
-
 namespace nearfar::fmm {
 namespace {
 
@@ -44,36 +42,9 @@ private:
     std::vector<Sum> sums_;
 };
 
-/// A tile's partners are children of its parents' neighbours, so it has at most a link for each tile that these span.
-double mostLinks(const Tree& tree, const Tiling& tiling) {
-    const std::vector<Box>& boxes = tree.octree.boxes;
-    double most = 0;
-    std::vector<TileId> lastCountedFor(tiling.tiles.size(), noBox);
-    for (TileId target = 0; target < tiling.tiles.size(); ++target) {
-        const BoxRange range = tiling.tiles[target].boxes;
-        for (BoxId id = std::max<BoxId>(range.begin, 1); id < range.end; ++id) {
-            if (id > range.begin && boxes[id].parent == boxes[id - 1].parent)
-                continue;
-            for (const BoxId uncle : tree.neighbours[boxes[id].parent]) {
-                if (boxes[uncle].isLeaf())
-                    continue;
-                const TileId last = tiling.tileOf[boxes[uncle].firstChild + boxes[uncle].childCount - 1];
-                for (TileId source = tiling.tileOf[boxes[uncle].firstChild]; source <= last; ++source)
-                    most += std::exchange(lastCountedFor[source], target) != target ? 1 : 0;
-            }
-        }
-    }
-    return most;
-}
-
 } // namespace
 
-TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& settings, MemoryBudget& budget,
-                    const ParallelFor& parallelFor) {
-    // Each link is held twice while the chunks are joined, and becomes an access and an edge of the graph.
-    constexpr double bytesPerLink = 2 * sizeof(Link) + 24;
-    budget.take(bytesPerLink * mostLinks(tree, tiling), "this task graph", "use larger tiles or a smaller depth or ws");
-
+TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& settings, const ParallelFor& parallelFor) {
     const std::vector<Box>& boxes = tree.octree.boxes;
     const Costs costs(settings);
     const FarOrders orders(settings);

@@ -16,8 +16,7 @@ struct TileLinks {
     Rows<Link> far, near;
 };
 
-TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& settings, MemoryBudget& budget,
-                    const ParallelFor& parallelFor);
+TileLinks linkTiles(const Tree& tree, const Tiling& tiling, const Settings& settings, const ParallelFor& parallelFor);
 
 struct PairCount {
     std::uint64_t all = 0;

@@ -1,5 +1,5 @@
 #include "engine/fmm/cousins.hpp"
-#include "engine/fmm/graph.hpp"
+#include "engine/fmm/graph_size.hpp"
 #include "engine/model/random.hpp"
 #include "engine/workloads/generators.hpp"
 
@@ -30,8 +30,7 @@ int farPartnersOf(const Tree& tree, int level, const Cell& cell) {
 Graph graphOf(const Tree& tree, const Settings& settings, M2lTasks design) {
     MemoryBudget budget;
     const Tiling tiling = cutIntoTiles(tree.octree, std::vector<WorkerId>(tree.octree.boxes.size()), 1);
-    return buildGraph(tree.octree, tiling, linkTiles(tree, tiling, settings, budget, serialFor), settings, design,
-                      budget);
+    return buildGraph(tree.octree, tiling, linkTiles(tree, tiling, settings, serialFor), settings, design, budget);
 }
 
 std::vector<int> tasksByKind(const Graph& graph) {
@@ -132,6 +131,15 @@ TEST_CASE("no barrier stands between phases") {
     for (TaskId task = 0; task < awaited.size(); ++task)
         found[graph.tasks[task].kind] = std::max(found[graph.tasks[task].kind], awaited[task]);
     CHECK(found == mostByKind);
+}
+
+TEST_CASE("too many pairs are refused before they are linked") {
+    const Tree tree = treeOf(generateParticles("lattice", 32 * 32 * 32, 1), {.depth = 5, .ws = 2});
+    const Tiling tiling = cutIntoTiles(tree.octree, std::vector<WorkerId>(tree.octree.boxes.size()), 1);
+    MemoryBudget ample, scarce(1e8);
+    CHECK_THROWS_WITH(admitLinks(tree, tiling, M2lTasks::pair, ample), Catch::Contains("the limit is 20000000"));
+    CHECK_THROWS_WITH(admitLinks(tree, tiling, M2lTasks::gather, scarce), Catch::Contains("memory"));
+    CHECK_NOTHROW(admitLinks(tree, tiling, M2lTasks::gather, ample));
 }
 
 TEST_CASE("a tree too large for the memory is refused") {
