@@ -14,7 +14,7 @@ using Catch::Contains;
 
 struct Outcome {
     int status = 0;
-    std::string errors;
+    std::string errors, output;
 };
 
 Outcome launch(const std::vector<std::string>& arguments, const QString& program = "nearfar-gui") {
@@ -29,7 +29,8 @@ Outcome launch(const std::vector<std::string>& arguments, const QString& program
     process.start(NEARFAR_PROGRAMS "/" + program, words);
     REQUIRE(process.waitForFinished(120'000));
     REQUIRE(process.exitStatus() == QProcess::NormalExit);
-    return {process.exitCode(), process.readAllStandardError().toStdString()};
+    return {process.exitCode(), process.readAllStandardError().toStdString(),
+            process.readAllStandardOutput().toStdString()};
 }
 
 QImage exported(std::vector<std::string> arguments) {
@@ -62,6 +63,14 @@ TEST_CASE("a saved run is drawn, and rerun, without its input") {
     std::filesystem::remove(input);
     CHECK(exported({run, "--view", "timeline"}) == direct);
     CHECK(exported({run, "--threads", "2", "--view", "machine"}) == fewer);
+}
+
+TEST_CASE("the line for the same experiment is printed without a display") {
+    CHECK_THAT(launch({"--command", "--pinning", "equal"}).output,
+               Catch::StartsWith("nearfar run ") && Contains("haswell-2s") && Contains("--pinning equal"));
+    const test::ScratchFolder folder;
+    const std::string input = folder.write("two ions.txt", "0 0 0 1\n1 0 0 -1\n");
+    CHECK(launch({"--command", input}).output == "nearfar run --input '" + input + "'\n");
 }
 
 TEST_CASE("the window opens a real protein") {
