@@ -86,7 +86,7 @@ auto machineKey(const Scenario& scenario) {
 }
 
 auto particlesKey(const Scenario& s) {
-    return std::tuple(s.input, s.format, s.charge, s.generate, s.count, s.input.empty() ? s.seed : 0);
+    return std::tuple(s.input, s.format, s.charge, s.atomStyle, s.generate, s.count, s.input.empty() ? s.seed : 0);
 }
 
 using Machines = std::map<decltype(machineKey({})), Loaded<Machine>>;

@@ -30,7 +30,7 @@ Request Setup::request() const {
                });
     };
     Request request{.scenario = scenario};
-    if (!scenario.input.empty() && agreesWith(savedParticles, {"input", "format", "charge"}))
+    if (!scenario.input.empty() && agreesWith(savedParticles, {"input", "format", "charge", "atom-style"}))
         request.particles = savedParticles->run.particles;
     if (scenario.mode == "simulated" && agreesWith(savedMachine, {"machine", "cpus", "cpu-nodes"}))
         request.machine = savedMachine->run.machine;

@@ -13,6 +13,7 @@ struct Scenario {
     std::string input; ///< A particle file. Without one, particles are generated.
     std::string format;
     std::optional<double> charge;
+    std::string atomStyle; ///< Of a LAMMPS data file.
     std::string generate = "uniform";
     std::int64_t count = 10'000;
     std::uint64_t seed = 1;

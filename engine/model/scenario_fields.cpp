@@ -23,8 +23,9 @@ constexpr double largestReal = std::numeric_limits<double>::max();
 constexpr auto fields = std::to_array<ScenarioField>({
     {"workload", &Scenario::workload, name, "NAME", "What to compute"},
     {"input", &Scenario::input, file, "FILE", "Read the particles from this file"},
-    {"format", &Scenario::format, name, "NAME", "The input's format, if its extension does not tell"},
+    {"format", &Scenario::format, name, "NAME", "The input's format, if its name and content do not tell"},
     {"charge", &Scenario::charge, real, "Q", "Give every particle this charge", -largestReal, largestReal},
+    {"atom-style", &Scenario::atomStyle, name, "NAME", "The atom style of a LAMMPS data file that does not tell"},
     {"generate", &Scenario::generate, name, "NAME", "Generate the particles in this shape"},
     {"count", &Scenario::count, integer, "N", "How many particles to generate", 0, limits::particles},
     {"seed", &Scenario::seed, integer, "S", "Seeds the generated particles and the scheduler's choices", 0, 0x1p64},
@@ -63,7 +64,7 @@ constexpr std::array rivalries{Rivals{"tolerance", "order"}, Rivals{"depth", "le
 /// Why the field has no effect in this scenario; empty if it has one.
 std::string_view whyUnused(const Scenario& scenario, std::string_view key) {
     if (scenario.input.empty())
-        return key == "format" ? "there is no input file" : "";
+        return key == "format" || key == "atom-style" ? "there is no input file" : "";
     return key == "generate" || key == "count" ? "the particles come from the input file" : "";
 }
 
@@ -189,12 +190,14 @@ void setField(Scenario& scenario, std::string_view key, std::string_view text) {
     const ScenarioField& field = scenarioField(key);
     if (text.empty())
         throw InputError(fmt::format("{} is empty", key), "give it a value or leave it out");
-    // A format describes one file, so it does not pass on to the next.
+    // A format and an atom style describe one file, so they do not pass on to the next.
     const bool leavesFile =
         !scenario.input.empty() && (key == "generate" || (key == "input" && text != scenario.input));
     std::visit([&]<class T>(T Scenario::* member) { scenario.*member = parse<T>(field, text); }, field.member);
-    if (leavesFile)
+    if (leavesFile) {
         scenario.format.clear();
+        scenario.atomStyle.clear();
+    }
     if (fieldText(scenario, key).empty() && field.isNumber())
         return;
     for (const auto& [one, other] : rivalries)

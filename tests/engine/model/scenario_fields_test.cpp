@@ -21,7 +21,7 @@ std::string refusalOf(const std::vector<Assignment>& assignments) {
 TEST_CASE("every field gives back the value that it was set to") {
     for (const ScenarioField& field : scenarioFields()) {
         CAPTURE(field.key);
-        Scenario scenario{.input = field.key == "format" ? "ions.csv" : ""};
+        Scenario scenario{.input = field.key == "format" || field.key == "atom-style" ? "ions.csv" : ""};
         const std::string text = field.kind == FieldKind::real ? "0.125" : "7";
         setField(scenario, field.key, text);
         CHECK(fieldText(scenario, field.key) == text);
@@ -37,6 +37,7 @@ TEST_CASE("an option clears the file's setting that it excludes") {
     CHECK(with(file, {{"count", "8"}, {"generate", "lattice"}}) ==
           Scenario{.generate = "lattice", .count = 8, .order = 4, .depth = 3});
     CHECK(with(file, {{"input", "b.csv"}}).format.empty());
+    CHECK(with({.input = "a.data", .atomStyle = "full"}, {{"input", "b.data"}}).atomStyle.empty());
     CHECK(with(file, {{"format", "table"}, {"input", "b.pqr"}}).format == "table");
     CHECK(with(file, {{"tolerance", "auto"}}) == file);
     CHECK_FALSE(with(file, {{"depth", "auto"}}).depth);
