@@ -9,6 +9,7 @@ namespace nearfar::cli {
 Command runCommand();
 Command sweepCommand();
 Command showCommand();
+Command exportCommand();
 Command machineCommand();
 Command calibrateCommand();
 Command reproduceCommand();
@@ -19,6 +20,7 @@ inline std::vector<Command> commands() {
         runCommand(),       //
         sweepCommand(),     //
         showCommand(),      //
+        exportCommand(),    //
         machineCommand(),   //
         calibrateCommand(), //
         reproduceCommand(), //

@@ -22,4 +22,7 @@ std::string sweepRow(const Run& run);
 /// Text as a JSON string, with its quotes.
 std::string jsonString(std::string_view text);
 
+/// Text as a CSV cell. A spreadsheet shows it as it is, and never takes it for a formula.
+std::string textCell(std::string_view text);
+
 } // namespace nearfar

@@ -8,14 +8,6 @@
 namespace nearfar {
 namespace {
 
-/// A spreadsheet shows such a cell as it is, and never takes it for a formula.
-std::string textCell(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-    for (const char letter : text)
-        cell.append(letter == '"' ? 2 : 1, letter);
-    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
 struct Cell {
     std::string column, text;
 };
@@ -61,6 +53,13 @@ std::string lineOf(const std::vector<Cell>& cells, std::string Cell::* part) {
 }
 
 } // namespace
+
+std::string textCell(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+    for (const char letter : text)
+        cell.append(letter == '"' ? 2 : 1, letter);
+    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
 
 void writeResults(const std::string& path, const Run& run) {
     OutputFile file(path);

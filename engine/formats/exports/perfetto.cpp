@@ -1,0 +1,152 @@
+// The Trace Event JSON that Perfetto reads. Tasks are its only slices, so that SQL over them needs no filter.
+
+#include "engine/formats/exports/labels.hpp"
+#include "engine/formats/exports/stream.hpp"
+#include "engine/formats/exports/timeline.hpp"
+#include "engine/formats/exports/writers.hpp"
+#include "engine/formats/report.hpp"
+#include "engine/model/limits.hpp"
+#include "engine/model/scenario_fields.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace nearfar::exports {
+namespace {
+
+using Slice = Timeline::Slice;
+
+// Perfetto gives id 0, and a thread whose id is a process's, meanings of their own.
+constexpr int firstPid = 1, firstTid = 10'000;
+static_assert(firstPid + limits::nodes <= firstTid);
+
+class PerfettoWriter {
+public:
+    PerfettoWriter(const Run& run, const std::string& path) : run_(run), out_(path), timeline_(run) {
+        for (const std::string& kind : timeline_.kinds)
+            kinds_.push_back(jsonString(kind));
+    }
+
+    void write() {
+        writeHeader();
+        for (const Timeline::Group& group : timeline_.groups) {
+            writeNames(group);
+            for (const Timeline::Row& row : group.rows)
+                for (const Timeline::SliceId id : row.slices)
+                    writeTask(timeline_.slices[id]);
+            writeCounters(group);
+        }
+        for (std::size_t id = 0; id < timeline_.crossings.size(); ++id)
+            writeArrow(id, timeline_.crossings[id]);
+        out_.write("\n]}\n");
+        out_.commit();
+    }
+
+private:
+    void writeHeader() {
+        out_.print(FMT_COMPILE(R"({{"displayTimeUnit":"ns","otherData":{{"timing":"{}","command":{},"scenario":{{)"),
+                   timingOf(run_), jsonString(scenarioCommand(run_.scenario)));
+        std::string_view comma;
+        for (const ScenarioField& field : scenarioFields())
+            if (const std::string text = fieldText(run_.scenario, field.key); !text.empty())
+                out_.print(FMT_COMPILE(R"({}"{}":{})"), std::exchange(comma, ","), field.key,
+                           field.isNumber() ? text : jsonString(text));
+        out_.write("}},\n\"traceEvents\":[");
+    }
+
+    void openEvent(char phase, int node) {
+        out_.print(FMT_COMPILE(R"({}{{"ph":"{}","pid":{})"), std::exchange(separator_, ",\n"), phase, firstPid + node);
+    }
+
+    void openThreadEvent(char phase, WorkerId worker) {
+        openEvent(phase, timeline_.seats[worker].node);
+        out_.print(FMT_COMPILE(R"(,"tid":{})"), firstTid + worker);
+    }
+
+    /// In microseconds, whatever the display unit.
+    void writeTime(std::string_view key, Nanoseconds time) {
+        out_.print(FMT_COMPILE(R"(,"{}":{}.{:03})"), key, time / 1000, time % 1000);
+    }
+
+    void writeNames(const Timeline::Group& group) {
+        openEvent('M', group.node);
+        out_.print(FMT_COMPILE(R"(,"name":"process_name","args":{{"name":"{}"}}}})"), nodeLabel(run_, group.node));
+        openEvent('M', group.node);
+        out_.print(FMT_COMPILE(R"(,"name":"process_sort_index","args":{{"sort_index":{}}}}})"), group.node);
+        for (std::size_t place = 0; place < group.rows.size(); ++place) {
+            const WorkerId worker = group.rows[place].worker;
+            openThreadEvent('M', worker);
+            out_.print(FMT_COMPILE(R"(,"name":"thread_name","args":{{"name":"{}"}}}})"), workerLabel(run_, worker));
+            openThreadEvent('M', worker);
+            out_.print(FMT_COMPILE(R"(,"name":"thread_sort_index","args":{{"sort_index":{}}}}})"), place);
+        }
+    }
+
+    void writeTask(const Slice& slice) {
+        openThreadEvent('X', slice.worker);
+        writeTime("ts", slice.start);
+        writeTime("dur", slice.end - slice.start);
+        out_.print(FMT_COMPILE(R"(,"cat":"task","name":{},"args":{{"step":{},"task":{},"level":{},"remote_bytes":{})"),
+                   kinds_[slice.kind], slice.step, slice.task, run_.steps[slice.step].graph.tasks[slice.task].level,
+                   slice.remoteBytes);
+        if (slice.stolen())
+            out_.print(FMT_COMPILE(R"(,"stolen_from":{})"), slice.stolenFrom);
+        out_.write("}}");
+    }
+
+    void writeCounters(const Timeline::Group& group) {
+        writeCounter(group, "Remote reads", "bytes", [](const Slice& slice) { return slice.remoteBytes; });
+        writeCounter(group, "Local steals", "tasks",
+                     [&](const Slice& slice) { return slice.stolen() && !timeline_.stolenAcross(slice); });
+        writeCounter(group, "Remote steals", "tasks",
+                     [&](const Slice& slice) { return timeline_.stolenAcross(slice); });
+    }
+
+    /// The running total of `amountOf` over the node's tasks.
+    void writeCounter(const Timeline::Group& group, std::string_view name, std::string_view unit,
+                      const auto& amountOf) {
+        std::vector<std::pair<Nanoseconds, std::uint64_t>> rises{{0, 0}};
+        for (const Timeline::Row& row : group.rows)
+            for (const Timeline::SliceId id : row.slices)
+                if (const std::uint64_t amount = amountOf(timeline_.slices[id]); amount > 0)
+                    rises.emplace_back(timeline_.slices[id].start, amount);
+        std::ranges::sort(rises);
+        std::uint64_t total = 0;
+        for (const auto& [time, amount] : rises) {
+            openEvent('C', group.node);
+            writeTime("ts", time);
+            out_.print(FMT_COMPILE(R"(,"name":"{}","args":{{"{}":{}}}}})"), name, unit, total += amount);
+        }
+    }
+
+    /// An arrow's ends bind to whichever task runs at their times, so they lie 1 ns inside their own, clear of any
+    /// neighbour. A task that is too short to have an inside gets none.
+    void writeArrow(std::size_t id, const Timeline::Crossing& crossing) {
+        if (!crossing.writer)
+            return;
+        const Slice &writer = timeline_.slices[*crossing.writer], &reader = timeline_.slices[crossing.reader];
+        if (writer.end - writer.start < 2 || reader.end - reader.start < 2)
+            return;
+        openThreadEvent('s', writer.worker);
+        writeTime("ts", writer.start + 1);
+        out_.print(FMT_COMPILE(R"(,"cat":"transfer","name":"transfer","id":{},"args":{{"bytes":{}}}}})"), id,
+                   crossing.bytes);
+        openThreadEvent('f', reader.worker);
+        writeTime("ts", reader.start + 1);
+        out_.print(FMT_COMPILE(R"(,"cat":"transfer","name":"transfer","id":{},"bp":"e"}})"), id);
+    }
+
+    const Run& run_;
+    Stream out_;
+    const Timeline timeline_;
+    std::vector<std::string> kinds_;
+    std::string_view separator_ = "\n";
+};
+
+} // namespace
+
+void writePerfetto(const Run& run, const std::string& path) {
+    PerfettoWriter(run, path).write();
+}
+
+} // namespace nearfar::exports

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+
+namespace nearfar::exports {
+
+/// A run as trace formats want it: the tasks of all steps on one clock, in a row for each worker.
+struct Timeline {
+    using SliceId = std::uint32_t;
+
+    /// A task as it ran.
+    struct Slice : TaskRecord {
+        std::uint32_t step = 0;
+        TaskId task = 0;
+        std::uint32_t kind = 0;        ///< Index into `kinds`.
+        std::uint64_t remoteBytes = 0; ///< The sum of its crossings.
+
+        bool stolen() const { return stolenFrom != noWorker; }
+    };
+
+    /// A block's way to another node, as `node_bytes` counts it.
+    struct Crossing {
+        SliceId reader = 0;
+        std::optional<SliceId> writer; ///< Empty if the block came from its home.
+        int fromNode = 0;
+        std::uint64_t bytes = 0;
+    };
+
+    struct Row {
+        WorkerId worker = 0;
+        std::vector<SliceId> slices; ///< In the order of time.
+    };
+
+    struct Group {
+        int node = 0;
+        std::vector<Row> rows; ///< By core.
+    };
+
+    /// An InputError if a worker runs two tasks at once, which viewers would silently show wrong.
+    explicit Timeline(const Run& run);
+
+    /// Whether a thief took the task from another node.
+    bool stolenAcross(const Slice& slice) const {
+        return slice.stolen() && seats[slice.stolenFrom].node != seats[slice.worker].node;
+    }
+
+    std::vector<Seat> seats;
+    std::vector<std::string> kinds;  ///< The names of all steps' kinds, each once.
+    std::vector<Slice> slices;       ///< By step, then by task.
+    std::vector<Crossing> crossings; ///< By reader.
+    std::vector<Group> groups;       ///< The nodes that have workers, ascending.
+    Nanoseconds duration = 0;
+
+private:
+    void addStep(const Run& run, std::uint32_t index);
+    void makeRows();
+};
+
+} // namespace nearfar::exports
