@@ -10,6 +10,7 @@ Command runCommand();
 Command sweepCommand();
 Command showCommand();
 Command exportCommand();
+Command compareCommand();
 Command machineCommand();
 Command calibrateCommand();
 Command reproduceCommand();
@@ -21,6 +22,7 @@ inline std::vector<Command> commands() {
         sweepCommand(),     //
         showCommand(),      //
         exportCommand(),    //
+        compareCommand(),   //
         machineCommand(),   //
         calibrateCommand(), //
         reproduceCommand(), //

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "engine/model/run.hpp"
+#include "engine/analysis/bounds.hpp"
+#include "engine/analysis/sweep_point.hpp"
 
+#include <span>
 #include <string>
 
 namespace nearfar {
@@ -18,6 +20,18 @@ void writeResults(const std::string& path, const Run& run);
 /// The lines that `nearfar sweep` prints: every setting as resolved, then the run's figures.
 std::string sweepHeader();
 std::string sweepRow(const Run& run);
+
+/// A row for each point: every setting as asked for, with `mode` and `threads` filled in, then the times.
+std::string sweepPointsCsv(std::span<const SweepPoint> points);
+
+struct BoundedRun {
+    const Run& run;
+    Bounds bounds;
+};
+
+/// What `nearfar compare` prints.
+std::string comparisonText(const BoundedRun& now, const BoundedRun& baseline);
+std::string comparisonJson(const BoundedRun& now, const BoundedRun& baseline);
 
 /// Text as a JSON string, with its quotes.
 std::string jsonString(std::string_view text);

@@ -12,12 +12,28 @@ struct Cell {
     std::string column, text;
 };
 
-std::vector<Cell> sweepCells(const Run& run) {
+std::vector<Cell> settingCells(const Scenario& scenario) {
     std::vector<Cell> cells;
     for (const ScenarioField& field : scenarioFields()) {
-        const std::string text = fieldText(run.scenario, field.key);
+        const std::string text = fieldText(scenario, field.key);
         cells.push_back({std::string(field.key), field.isNumber() ? text : textCell(text)});
     }
+    return cells;
+}
+
+std::vector<Cell> pointCells(SweepPoint point) {
+    point.scenario.threads = point.threads;
+    point.scenario.mode = point.simulated ? "simulated" : "native";
+    std::vector<Cell> cells = settingCells(point.scenario);
+    cells.insert(cells.end(), {{"seconds_run", fmt::to_string(point.seconds.run)},
+                               {"seconds_min", fmt::to_string(point.seconds.min)},
+                               {"seconds_median", fmt::to_string(point.seconds.median)},
+                               {"seconds_max", fmt::to_string(point.seconds.max)}});
+    return cells;
+}
+
+std::vector<Cell> sweepCells(const Run& run) {
+    std::vector<Cell> cells = settingCells(run.scenario);
     const auto add = [&](const char* column, auto number) { cells.push_back({column, fmt::to_string(number)}); };
     const auto addIfAny = [&](const char* column, const std::optional<double>& number) {
         cells.push_back({column, number ? fmt::to_string(*number) : ""});
@@ -81,6 +97,13 @@ void writeResults(const std::string& path, const Run& run) {
 
 std::string sweepHeader() {
     return lineOf(sweepCells({}), &Cell::column);
+}
+
+std::string sweepPointsCsv(std::span<const SweepPoint> points) {
+    std::string csv = lineOf(pointCells({}), &Cell::column);
+    for (const SweepPoint& point : points)
+        csv += lineOf(pointCells(point), &Cell::text);
+    return csv;
 }
 
 std::string sweepRow(const Run& run) {

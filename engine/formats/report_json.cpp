@@ -1,4 +1,4 @@
-#include "engine/analysis/summary.hpp"
+#include "engine/analysis/comparison.hpp"
 #include "engine/formats/report.hpp"
 #include "engine/model/scenario_fields.hpp"
 
@@ -71,11 +71,45 @@ Json resultJson(const Run& run) {
             {"near_pairs_cut", result.nearPairsCut}};
 }
 
+Json accountingJson(const Accounting& accounting) {
+    return {{"compute", accounting.compute},
+            {"local_memory", accounting.localMemory},
+            {"remote_memory", accounting.remoteMemory},
+            {"scheduling", accounting.scheduling},
+            {"idle", accounting.idle}};
+}
+
+Json timesJson(const RunTimes& seconds) {
+    return {{"run", seconds.run}, {"min", seconds.min}, {"median", seconds.median}, {"max", seconds.max}};
+}
+
+Json comparedJson(const BoundedRun& side, const Summary& summary) {
+    return {{"mode", side.run.scenario.mode},
+            {"scenario", scenarioJson(side.run.scenario)},
+            {"seconds", timesJson(summary.seconds)},
+            {"tasks", summary.tasks},
+            {"accounting", accountingJson(summary.accounting)},
+            {"local_bytes", summary.localBytes},
+            {"remote_bytes", summary.remoteBytes},
+            {"steals_local", summary.stealsLocal},
+            {"steals_remote", summary.stealsRemote},
+            {"bounds",
+             {{"critical_path", side.bounds.criticalPath},
+              {"perfect_balance", side.bounds.perfectBalance},
+              {"free_interconnect", orNull(side.bounds.freeInterconnect)}}}};
+}
+
+Json growthJson(const TaskGrowth& growth) {
+    const auto groupJson = [](const TaskGrowth::Group& group) -> Json {
+        return {{"tasks", group.tasks}, {"baseline_seconds", group.secondsBefore}, {"run_seconds", group.secondsNow}};
+    };
+    return {{"local", groupJson(growth.local)}, {"remote", groupJson(growth.remote)}};
+}
+
 } // namespace
 
 std::string runJson(const Run& run) {
     const Summary summary = summarize(run);
-    const Accounting& accounting = summary.accounting;
     const Json json{{"format", 1},
                     {"mode", run.scenario.mode},
                     {"scenario", scenarioJson(run.scenario)},
@@ -91,14 +125,29 @@ std::string runJson(const Run& run) {
                     {"nodes", nodesJson(run.machine)},
                     {"node_bytes", summary.nodeBytes},
                     {"pages", {{"planned", run.pages.planned}, {"found", orNull(run.pages.found)}}},
-                    {"accounting",
-                     {{"compute", accounting.compute},
-                      {"local_memory", accounting.localMemory},
-                      {"remote_memory", accounting.remoteMemory},
-                      {"scheduling", accounting.scheduling},
-                      {"idle", accounting.idle}}},
+                    {"accounting", accountingJson(summary.accounting)},
                     {"migrations", 0}, // Only a balancer moves objects, and no run has one.
                     {"result", resultJson(run)}};
+    return dump(json, 2) + '\n';
+}
+
+std::string comparisonJson(const BoundedRun& now, const BoundedRun& baseline) {
+    constexpr std::array trends{"same", "noise", "faster", "slower"};
+    const Summary summary = summarize(now.run), earlier = summarize(baseline.run);
+    const Comparison comparison = compareRuns({now.run, summary}, {baseline.run, earlier});
+    Json changed = Json::array();
+    for (const ChangedSetting& setting : changedSettings(now.run.scenario, baseline.run.scenario))
+        changed.push_back(setting.key);
+    const Json json{{"format", 1},
+                    {"same_problem", isSameProblem(now.run, baseline.run)},
+                    {"trend", trends.at(static_cast<std::size_t>(comparison.trend))},
+                    {"speedup", comparison.ratio},
+                    {"change", comparison.change},
+                    {"why", comparison.why},
+                    {"changed", changed},
+                    {"baseline", comparedJson(baseline, earlier)},
+                    {"run", comparedJson(now, summary)},
+                    {"task_growth", comparison.growth ? growthJson(*comparison.growth) : Json()}};
     return dump(json, 2) + '\n';
 }
 

@@ -1,4 +1,5 @@
 #include "engine/analysis/summary.hpp"
+#include "engine/analysis/words.hpp"
 #include "engine/formats/report.hpp"
 
 #include <fmt/core.h>
@@ -8,29 +9,6 @@
 
 namespace nearfar {
 namespace {
-
-std::string grouped(std::uint64_t number) {
-    std::string digits = std::to_string(number);
-    for (std::size_t end = digits.size(); end > 3; end -= 3)
-        digits.insert(end - 3, ",");
-    return digits;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
-}
-
-/// Three digits, in the largest unit that leaves at least 1. Each unit is a thousand times the one before.
-std::string scaled(double amount, std::initializer_list<std::string_view> units) {
-    const std::string_view* unit = units.begin();
-    for (; amount >= 999.5 && unit + 1 != units.end(); ++unit)
-        amount /= 1000;
-    return amount >= 999.5 ? fmt::format("{:.0f} {}", amount, *unit) : fmt::format("{:.3g} {}", amount, *unit);
-}
-
-std::string duration(double seconds) {
-    return scaled(seconds * 1e6, {"µs", "ms", "s"});
-}
 
 std::string inputLine(const Run& run) {
     const Scenario& scenario = run.scenario;
@@ -43,23 +21,23 @@ std::string inputLine(const Run& run) {
     return fmt::format("{}: {}, total charge {:.6g}{}",
                        scenario.input.empty() ? fmt::format("{}, seed {}", scenario.generate, scenario.seed)
                                               : scenario.input,
-                       counted(run.particles.size(), atoms ? "atom" : "particle"), total, atoms ? " e" : "");
+                       words::count(run.particles.size(), atoms ? "atom" : "particle"), total, atoms ? " e" : "");
 }
 
 std::string machineLine(const Run& run, const Summary& summary) {
     std::set<int> used;
     for (const WorkerSummary& worker : summary.workers)
         used.insert(worker.seat.node);
-    return fmt::format("{}, {} on {} of {}", run.scenario.machine, counted(summary.workers.size(), "thread"),
-                       used.size(), counted(run.machine.nodes.size(), "NUMA node"));
+    return fmt::format("{}, {} on {} of {}", run.scenario.machine, words::count(summary.workers.size(), "thread"),
+                       used.size(), words::count(run.machine.nodes.size(), "NUMA node"));
 }
 
 std::string timeLine(const Run& run, const RunTimes& seconds) {
-    std::string line = fmt::format("{} {}", duration(seconds.run), run.simulated() ? "simulated" : "measured");
+    std::string line = fmt::format("{} {}", words::seconds(seconds.run), run.simulated() ? "simulated" : "measured");
     if (run.repetitionSeconds.size() > 1)
-        line += fmt::format(" (75% quantile of {}; median {}, best {})", grouped(run.repetitionSeconds.size()),
-                            duration(seconds.median), duration(seconds.min));
-    return run.simulated() ? line : fmt::format("{}, after {} of set-up", line, duration(run.setupSeconds));
+        line += fmt::format(" (75% quantile of {}; median {}, best {})", words::count(run.repetitionSeconds.size()),
+                            words::seconds(seconds.median), words::seconds(seconds.min));
+    return run.simulated() ? line : fmt::format("{}, after {} of set-up", line, words::seconds(run.setupSeconds));
 }
 
 std::string row(std::string_view label, std::string_view text) {
@@ -89,21 +67,21 @@ std::string runText(const Run& run) {
     const FmmResult& result = run.result;
     std::string text = row("Input", inputLine(run));
     text += row("Method", fmt::format("order {}, depth {}, ws {}, M2L {}, {}", result.order, run.tree.depth(),
-                                      result.ws, scenario.m2l, counted(summary.tasks, "task")));
+                                      result.ws, scenario.m2l, words::count(summary.tasks, "task")));
     text += row("Machine", machineLine(run, summary));
     text += row("Policies", fmt::format("pinning {}, stealing {}, placement {}, partition {}", scenario.pinning,
                                         scenario.stealing, scenario.placement, scenario.partition));
     text += row("Time", timeLine(run, summary.seconds));
     text += row("Workers", fmt::format("{:.1f}% idle, {}, {} across nodes", 100 * summary.idleShare(),
-                                       counted(summary.stealsLocal + summary.stealsRemote, "steal"),
-                                       grouped(summary.stealsRemote)));
+                                       words::count(summary.stealsLocal + summary.stealsRemote, "steal"),
+                                       words::count(summary.stealsRemote)));
     text +=
         row("Traffic",
             fmt::format("{} read, {:.1f}% from another node (derived from the schedule)",
-                        scaled(static_cast<double>(summary.localBytes + summary.remoteBytes), {"B", "kB", "MB", "GB"}),
+                        words::bytes(static_cast<double>(summary.localBytes + summary.remoteBytes)),
                         100 * summary.remoteShare()));
-    text += row("Cut", fmt::format("{} of {} far pairs, {} of {} near pairs", grouped(result.farPairsCut),
-                                   grouped(result.farPairs), grouped(result.nearPairsCut), grouped(result.nearPairs)));
+    text += row("Cut", fmt::format("{} of {} far pairs, {} of {} near pairs", words::count(result.farPairsCut),
+                                   words::count(result.farPairs), words::count(result.nearPairsCut), words::count(result.nearPairs)));
     return text + physicsRows(run);
 }
 

@@ -1,0 +1,37 @@
+#include "app/cli/commands.hpp"
+#include "app/core/what_if.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/formats/report.hpp"
+#include "engine/formats/run_file.hpp"
+
+namespace nearfar::cli {
+namespace {
+
+Run readRun(const std::string& name) {
+    const std::string path = name == "-" ? "/dev/stdin" : name;
+    return decodeRun(readFile(path), path);
+}
+
+void compare(const Arguments& arguments, Console& console) {
+    const std::string baselineName = *arguments.value("BASELINE"), runName = *arguments.value("RUN");
+    if (baselineName == "-" && runName == "-")
+        throw InputError("standard input holds only one run", "name a file for the other");
+    const Run baseline = readRun(baselineName), run = readRun(runName);
+    console.warn(baseline.warnings);
+    console.warn(run.warnings);
+    const BoundedRun before{baseline, boundsOf(baseline)}, now{run, boundsOf(run)};
+    console.print(arguments.has("--json") ? comparisonJson(now, before) : comparisonText(now, before));
+}
+
+} // namespace
+
+Command compareCommand() {
+    return {"compare",
+            "Say what changed between two saved runs, and where the time went",
+            {{"BASELINE", "", "The .nearfar file to compare against; - is standard input", true},
+             {"RUN", "", "The .nearfar file to explain", true},
+             {"--json", "", "Print one JSON object in place of the table"}},
+            compare};
+}
+
+} // namespace nearfar::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/model/run.hpp"
+
+#include <optional>
+
+namespace nearfar {
+
+/// What the run would take, in seconds, with one obstacle gone.
+struct Bounds {
+    double criticalPath = 0;                ///< With any number of threads, and a scheduler that costs nothing.
+    double perfectBalance = 0;              ///< With the same work, and no thread ever idle.
+    std::optional<double> freeInterconnect; ///< With every node as near as the own. Empty for a measured run.
+};
+
+/// The bounds that follow from the records alone, which leaves out `freeInterconnect`.
+Bounds recordedBounds(const Run& run);
+
+} // namespace nearfar

@@ -1,0 +1,147 @@
+#include "engine/analysis/comparison.hpp"
+
+#include "engine/analysis/explanation.hpp"
+#include "engine/analysis/words.hpp"
+#include "engine/model/scenario_fields.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace nearfar {
+namespace {
+
+using Trend = Comparison::Trend;
+
+/// The baseline by the one setting that sets it apart, such as "with pinning none".
+std::string baselineName(const Scenario& now, const Scenario& before) {
+    constexpr std::size_t longestName = 24;
+    std::vector<ChangedSetting> changed = changedSettings(now, before);
+    if (now.machine != before.machine) // Another machine brings other threads and another mode.
+        changed = {{"machine", before.machine, now.machine}};
+    if (now.threads != before.threads) // The program chooses the tiles by the threads.
+        std::erase_if(changed, [](const ChangedSetting& setting) { return setting.key == "tile"; });
+    if (changed.size() != 1)
+        return "before";
+    const std::string_view key = changed[0].key;
+    const std::string value = changed[0].before.substr(changed[0].before.rfind('/') + 1);
+    if (value.empty() || value.size() > longestName)
+        return "before";
+    if (key == "machine")
+        return "on " + value;
+    return key == "threads" ? "with " + words::count(*before.threads, "thread") : fmt::format("with {} {}", key, value);
+}
+
+/// Empty if they are the same problem.
+std::string problemDifference(const Run& now, const Run& before) {
+    if (now.scenario.workload != before.scenario.workload)
+        return "the workloads differ";
+    if (now.particles.size() != before.particles.size())
+        return fmt::format("{}, not {}", words::count(now.particles.size(), "particle"),
+                           words::count(before.particles.size()));
+    if (now.particles != before.particles)
+        return "the particles differ";
+    if (now.result.order != before.result.order)
+        return fmt::format("order {}, not {}", now.result.order, before.result.order);
+    if (now.result.ws != before.result.ws)
+        return fmt::format("ws {}, not {}", now.result.ws, before.result.ws);
+    return now.tree.boxes != before.tree.boxes ? "the trees differ" : "";
+}
+
+bool isRepeated(const Run& run) {
+    return run.repetitionSeconds.size() > 1;
+}
+
+Trend trendOf(Analysed now, Analysed baseline, double ratio) {
+    constexpr double smallestChange = 1.005; // Less would be printed as 1.00×.
+    if (std::max(ratio, 1 / ratio) < smallestChange)
+        return Trend::same;
+    const RunTimes &times = now.summary.seconds, &earlier = baseline.summary.seconds;
+    if (!now.run.simulated() && !baseline.run.simulated() && isRepeated(now.run) && isRepeated(baseline.run) &&
+        times.min <= earlier.max && earlier.min <= times.max)
+        return Trend::noise;
+    return ratio > 1 ? Trend::faster : Trend::slower;
+}
+
+std::string changeText(const Comparison& comparison, const std::string& baseline) {
+    if (comparison.trend == Trend::faster)
+        return fmt::format("{} faster than {}", words::factor(comparison.ratio), baseline);
+    if (comparison.trend == Trend::slower)
+        return fmt::format("{} slower than {}", words::factor(1 / comparison.ratio), baseline);
+    return (comparison.trend == Trend::noise ? "Within the noise: as fast as " : "As fast as ") + baseline;
+}
+
+std::string whyText(Analysed now, Analysed baseline, const Comparison& comparison) {
+    if (const std::string difference = problemDifference(now.run, baseline.run); !difference.empty())
+        return fmt::format("This is not the same problem as the baseline's: {}.", difference);
+    if (now.run.simulated() != baseline.run.simulated())
+        return fmt::format("This run is {} and the baseline {}, so the difference includes the model's error.",
+                           now.run.simulated() ? "simulated" : "measured",
+                           now.run.simulated() ? "measured" : "simulated");
+    if (comparison.trend == Trend::same || comparison.trend == Trend::noise) {
+        // That more threads gain nothing needs an explanation too.
+        const bool otherThreads = now.summary.workers.size() != baseline.summary.workers.size();
+        return otherThreads && now.summary.tasks > 0 ? explainDifference(now, baseline) : whereTimeWent(now);
+    }
+    const bool mayBeNoise = !now.run.simulated() && !(isRepeated(now.run) && isRepeated(baseline.run));
+    return explainDifference(now, baseline) + (mayBeNoise ? " Timed once, so it may be noise." : "");
+}
+
+bool haveSameTasks(const Step& one, const Step& other) {
+    return one.graph.kinds == other.graph.kinds && one.graph.tasks == other.graph.tasks &&
+           one.trace.records.size() == other.trace.records.size();
+}
+
+} // namespace
+
+bool isSameProblem(const Run& one, const Run& other) {
+    return one.simulated() == other.simulated() && problemDifference(one, other).empty();
+}
+
+std::vector<ChangedSetting> changedSettings(const Scenario& now, const Scenario& baseline) {
+    std::vector<ChangedSetting> changed;
+    for (const ScenarioField& field : scenarioFields())
+        if (ChangedSetting setting{field.key, fieldText(baseline, field.key), fieldText(now, field.key)};
+            setting.before != setting.now)
+            changed.push_back(std::move(setting));
+    return changed;
+}
+
+std::optional<TaskGrowth> taskGrowth(const Run& now, const Run& baseline) {
+    if (!std::ranges::equal(now.steps, baseline.steps, haveSameTasks))
+        return std::nullopt;
+    const auto secondsOf = [](const TaskRecord& record) { return static_cast<double>(record.end - record.start) / 1e9; };
+    TaskGrowth growth;
+    for (std::size_t index = 0; index < now.steps.size(); ++index) {
+        const Step& step = now.steps[index];
+        std::vector<bool> isRemote(step.trace.records.size());
+        if (now.machine.nodes.size() > 1)
+            forEachTransfer(now.machine, step, CountedPer::core, [&](const Transfer& transfer) {
+                if (transfer.fromNode != transfer.toNode)
+                    isRemote[transfer.reader] = true;
+            });
+        for (TaskId task = 0; task < isRemote.size(); ++task) {
+            TaskGrowth::Group& group = isRemote[task] ? growth.remote : growth.local;
+            ++group.tasks;
+            group.secondsBefore += secondsOf(baseline.steps[index].trace.records[task]);
+            group.secondsNow += secondsOf(step.trace.records[task]);
+        }
+    }
+    return growth;
+}
+
+Comparison compareRuns(Analysed now, Analysed baseline) {
+    const double time = now.summary.seconds.run, earlier = baseline.summary.seconds.run;
+    Comparison comparison{.ratio = time > 0 && earlier > 0 ? earlier / time : 1,
+                          .growth = taskGrowth(now.run, baseline.run)};
+    comparison.trend = trendOf(now, baseline, comparison.ratio);
+    comparison.change =
+        (time > 0) != (earlier > 0)
+            ? "One of the runs had nothing to compute"
+            : changeText(comparison, fmt::format("{} ({})", baselineName(now.run.scenario, baseline.run.scenario),
+                                                 words::seconds(earlier)));
+    comparison.why = whyText(now, baseline, comparison);
+    return comparison;
+}
+
+} // namespace nearfar

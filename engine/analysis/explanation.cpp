@@ -1,0 +1,273 @@
+#include "engine/analysis/explanation.hpp"
+
+#include "engine/analysis/bounds.hpp"
+#include "engine/analysis/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+namespace nearfar {
+namespace {
+
+/// Two runs, of which one spent more on some part of its time. A reason is a figure that is clearly larger in that one.
+struct Contrast {
+    Analysed now, before;
+    bool rose; ///< Whether the newer run spent more.
+
+    Analysed more() const { return rose ? now : before; }
+    Analysed less() const { return rose ? before : now; }
+
+    bool follows(const auto& figure) const {
+        constexpr double clearly = 1.2;
+        return static_cast<double>(figure(more())) > clearly * static_cast<double>(figure(less()));
+    }
+    /// Such as "steals fell from 80 to 3", or empty if the figure does not follow.
+    std::string movement(std::string_view name, const auto& figure, const auto& inWords) const {
+        if (!follows(figure))
+            return {};
+        return fmt::format("{} {} from {} to {}", name, rose ? "rose" : "fell", inWords(figure(before)),
+                           inWords(figure(now)));
+    }
+};
+
+std::string countInWords(std::uint64_t number) {
+    return words::count(number);
+}
+
+std::string shareInWords(double share) {
+    return words::percent(share);
+}
+
+double threadsOf(Analysed run) {
+    return static_cast<double>(std::max<std::size_t>(1, run.summary.workers.size()));
+}
+
+double threadsPerCore(Analysed run) {
+    std::set<int> cores;
+    for (const WorkerSummary& worker : run.summary.workers)
+        cores.insert(worker.seat.core);
+    return threadsOf(run) / static_cast<double>(cores.size());
+}
+
+/// Of the graph's edges, the share whose two tasks ran on different nodes.
+double crossingShare(Analysed analysed) {
+    std::uint64_t edges = 0, crossing = 0;
+    for (const auto& [graph, plan, trace] : analysed.run.steps) {
+        std::vector<int> nodeOf;
+        nodeOf.reserve(trace.records.size());
+        for (const TaskRecord& record : trace.records)
+            nodeOf.push_back(plan.seats[record.worker].node);
+        edges += graph.successors.values.size();
+        for (TaskId task = 0; task < nodeOf.size(); ++task)
+            for (const TaskId successor : graph.successors[task])
+                crossing += nodeOf[task] != nodeOf[successor] ? 1 : 0;
+    }
+    return static_cast<double>(crossing) / static_cast<double>(std::max<std::uint64_t>(1, edges));
+}
+
+/// Of the bytes that cross nodes, the share that the busiest node sends.
+double busiestSourceShare(Analysed run) {
+    const ByteMatrix& bytes = run.summary.nodeBytes;
+    std::uint64_t most = 0;
+    for (std::size_t from = 0; from < bytes.size(); ++from) {
+        std::uint64_t sent = 0;
+        for (std::size_t to = 0; to < bytes.size(); ++to)
+            sent += from == to ? 0 : bytes[from][to];
+        most = std::max(most, sent);
+    }
+    return static_cast<double>(most) / static_cast<double>(std::max<std::uint64_t>(1, run.summary.remoteBytes));
+}
+
+std::string firstOf(std::initializer_list<std::string> reasons) {
+    const auto* const found = std::ranges::find_if_not(reasons, &std::string::empty);
+    return found == reasons.end() ? "" : *found;
+}
+
+std::string remoteBytesReason(const Contrast& runs) {
+    return runs.movement(
+        "reads from other nodes", [](Analysed run) { return static_cast<double>(run.summary.remoteBytes); },
+        words::bytes);
+}
+
+std::string sharedCoresReason(const Contrast& runs) {
+    return runs.movement("threads per core", threadsPerCore, [](double count) { return fmt::format("{:.2g}", count); });
+}
+
+/// Tasks are split by their inputs in the run in which they took longer.
+std::string growthReason(const Contrast& runs) {
+    const std::optional<TaskGrowth> growth = taskGrowth(runs.more().run, runs.less().run);
+    if (!growth)
+        return {};
+    const auto isTimed = [](const TaskGrowth::Group& group) { return group.secondsBefore > 0 && group.secondsNow > 0; };
+    const auto factorOf = [&](const TaskGrowth::Group& group) {
+        return words::factor(runs.rose ? group.secondsNow / group.secondsBefore
+                                       : group.secondsBefore / group.secondsNow);
+    };
+    const auto& [local, remote] = *growth;
+    if (!isTimed(remote))
+        return isTimed(local) ? fmt::format("the same tasks take {} as long, with local inputs in {}", factorOf(local),
+                                            runs.less().summary.remoteBytes == 0 ? "both runs" : "the slower run")
+                              : "";
+    return fmt::format("those {} remote inputs take {} as long{}", runs.rose ? "with" : "that had", factorOf(remote),
+                       isTimed(local) ? ", the others " + factorOf(local) : "");
+}
+
+std::string computeReason(const Contrast& runs) {
+    const auto total = [](Analysed run) { return run.summary.accounting.compute; };
+    if (!runs.now.run.simulated())
+        return firstOf({sharedCoresReason(runs), growthReason(runs), remoteBytesReason(runs),
+                        runs.movement("the time of all tasks together", total, words::seconds)});
+    return firstOf({sharedCoresReason(runs), runs.movement("the time of all arithmetic", total, words::seconds)});
+}
+
+std::string localMemoryReason(const Contrast& runs) {
+    return runs.movement(
+        "reads within a node", [](Analysed run) { return static_cast<double>(run.summary.localBytes); }, words::bytes);
+}
+
+std::string remoteMemoryReason(const Contrast& runs) {
+    const auto waitPerByte = [](Analysed run) {
+        return run.summary.accounting.remoteMemory / std::max(1.0, static_cast<double>(run.summary.remoteBytes));
+    };
+    return firstOf({remoteBytesReason(runs),
+                    runs.movement("the busiest node's share of the remote traffic", busiestSourceShare, shareInWords),
+                    runs.movement("the wait for a remote kB", waitPerByte,
+                                  [](double seconds) { return words::seconds(1000 * seconds); })});
+}
+
+std::string schedulingReason(const Contrast& runs) {
+    constexpr double noticeableShare = 0.05;
+    const auto tasks = [](Analysed run) { return run.summary.tasks; };
+    const auto remoteSteals = [](Analysed run) { return run.summary.stealsRemote; };
+    const auto costPerTask = [](Analysed run) {
+        return run.summary.accounting.scheduling / std::max(1.0, static_cast<double>(run.summary.tasks));
+    };
+    if (runs.follows(tasks))
+        return runs.movement("the number of tasks", tasks, countInWords);
+    // A counter or a task that passes to another node moves its cache lines there.
+    const bool manySteals = static_cast<double>(remoteSteals(runs.more())) >
+                            noticeableShare * static_cast<double>(tasks(runs.more()));
+    if (crossingShare(runs.more()) - crossingShare(runs.less()) > noticeableShare && runs.follows(crossingShare)) {
+        const std::string edges = runs.movement("dependencies across nodes", crossingShare, shareInWords);
+        if (!manySteals || !runs.follows(remoteSteals))
+            return edges;
+        return fmt::format("{}, and steals across them from {} to {}", edges, words::count(remoteSteals(runs.before)),
+                           words::count(remoteSteals(runs.now)));
+    }
+    return runs.movement("the cost of scheduling a task", costPerTask, words::seconds);
+}
+
+std::string idleReason(const Contrast& runs) {
+    constexpr double mostOfTheRun = 0.6, clearImbalance = 1.15;
+    const Analysed idler = runs.more();
+    double busiest = 0, average = 0;
+    for (const WorkerSummary& worker : idler.summary.workers) {
+        busiest = std::max(busiest, worker.busySeconds);
+        average += worker.busySeconds / threadsOf(idler);
+    }
+    // Neither a chain of tasks nor one thread's tasks can overlap. The longer of the two holds the others up.
+    const double path = recordedBounds(idler.run).criticalPath, time = idler.summary.seconds.run;
+    const bool imbalanced = busiest > clearImbalance * std::max(average, path);
+    if (!imbalanced && path > mostOfTheRun * time)
+        return fmt::format("there {} too little parallel work, with {} of the run on the critical path",
+                           runs.rose ? "is" : "was", words::percent(path, time));
+    if (!imbalanced)
+        return {};
+    const std::string imbalance = fmt::format("the busiest thread {} {} the average work", runs.rose ? "has" : "had",
+                                              words::factor(busiest / average));
+    const Contrast reverse{runs.now, runs.before, !runs.rose};
+    const std::string steals = firstOf(
+        {reverse.movement(
+             "steals across nodes", [](Analysed run) { return run.summary.stealsRemote; }, countInWords),
+         reverse.movement("steals", [](Analysed run) { return run.summary.stealsLocal; }, countInWords)});
+    return steals.empty() ? imbalance : fmt::format("{}, and {}", imbalance, steals);
+}
+
+struct Part {
+    double Accounting::* seconds;
+    std::string_view activity;
+    std::string (*reason)(const Contrast&);
+
+    /// For an average thread, so that the parts sum to the run's time whatever the number of threads.
+    double of(Analysed run) const { return run.summary.accounting.*seconds / threadsOf(run); }
+    bool isCompute() const { return seconds == &Accounting::compute; }
+    /// A measured run cannot tell arithmetic from waiting for memory.
+    std::string_view activityIn(const Run& run) const {
+        return isCompute() && !run.simulated() ? "in its tasks" : activity;
+    }
+};
+
+constexpr std::array parts{Part{&Accounting::compute, "computing", computeReason},
+                           Part{&Accounting::localMemory, "waiting for local memory", localMemoryReason},
+                           Part{&Accounting::remoteMemory, "waiting for remote memory", remoteMemoryReason},
+                           Part{&Accounting::scheduling, "in the scheduler", schedulingReason},
+                           Part{&Accounting::idle, "idle", idleReason}};
+
+/// How one part of a thread's time changed.
+class Shift {
+public:
+    Shift(const Part& part, Analysed now, Analysed before)
+        : part_(part), growth_(part.of(now) - part.of(before)), runs_{now, before, growth_ > 0} {}
+
+    double size() const { return std::abs(growth_); }
+    bool opposes(const Shift& other) const { return growth_ * other.growth_ < 0; }
+    std::string amount() const {
+        return fmt::format("{} {} {}", words::seconds(size()), runs_.rose ? "more" : "less",
+                           part_.activityIn(runs_.now.run));
+    }
+    std::string withReason() const {
+        const std::string reason = part_.reason(runs_);
+        return reason.empty() ? amount() : fmt::format("{}: {}", amount(), reason);
+    }
+
+private:
+    const Part& part_;
+    double growth_;
+    Contrast runs_;
+};
+
+} // namespace
+
+std::string explainDifference(Analysed now, Analysed baseline) {
+    constexpr double worthMention = 0.3;
+    constexpr std::size_t longestSentence = 150;
+    const double addedThreads = threadsOf(now) - threadsOf(baseline);
+    const double addedTime = now.summary.seconds.run - baseline.summary.seconds.run;
+    // Where more threads gained nothing, the story still begins with the work that they share.
+    const double direction = std::abs(addedTime) < 0.005 * now.summary.seconds.run ? -addedThreads : addedTime;
+    const auto along = [&](const Part& part) { return (part.of(now) - part.of(baseline)) * direction; };
+    const Part& causePart = *std::ranges::max_element(parts, {}, along);
+    const Shift cause(causePart, now, baseline), offset(*std::ranges::min_element(parts, {}, along), now, baseline);
+    const bool isOffset = offset.opposes(cause) && offset.size() > worthMention * cause.size();
+
+    // That more threads each do less is no news, so the reason goes to what ate the gain.
+    if (causePart.isCompute() && addedThreads * direction < 0) {
+        const std::string start = fmt::format("With {} instead of {}, each spends {}",
+                                              words::count(now.summary.workers.size(), "thread"),
+                                              words::count(baseline.summary.workers.size()), cause.amount());
+        return isOffset ? fmt::format("{}, but {}.", start, offset.withReason()) : start + '.';
+    }
+    const std::string sentence = fmt::format("Each thread spends {}.", cause.withReason());
+    const std::string both = fmt::format("{} It spends {}.", sentence, offset.amount());
+    return isOffset && both.size() <= longestSentence ? both : sentence;
+}
+
+std::string whereTimeWent(Analysed run) {
+    std::array sorted = parts;
+    std::ranges::stable_sort(sorted, std::greater{}, [&](const Part& part) { return part.of(run); });
+    double whole = 0;
+    for (const Part& part : parts)
+        whole += part.of(run);
+    std::vector<std::string> shares;
+    for (const Part& part : std::span(sorted).first(3))
+        if (part.of(run) > 0)
+            shares.push_back(fmt::format("{} {}", words::percent(part.of(run), whole), part.activityIn(run.run)));
+    return shares.empty() ? "There was nothing to compute."
+                          : fmt::format("A thread's time: {}.", fmt::join(shares, ", "));
+}
+
+} // namespace nearfar
