@@ -110,7 +110,9 @@ std::vector<ChangedSetting> changedSettings(const Scenario& now, const Scenario&
 std::optional<TaskGrowth> taskGrowth(const Run& now, const Run& baseline) {
     if (!std::ranges::equal(now.steps, baseline.steps, haveSameTasks))
         return std::nullopt;
-    const auto secondsOf = [](const TaskRecord& record) { return static_cast<double>(record.end - record.start) / 1e9; };
+    const auto secondsOf = [](const TaskRecord& record) {
+        return static_cast<double>(record.end - record.start) / 1e9;
+    };
     TaskGrowth growth;
     for (std::size_t index = 0; index < now.steps.size(); ++index) {
         const Step& step = now.steps[index];

@@ -140,7 +140,7 @@ std::string remoteMemoryReason(const Contrast& runs) {
 }
 
 std::string schedulingReason(const Contrast& runs) {
-    constexpr double noticeableShare = 0.05;
+    constexpr double noticeableShare = 0.025;
     const auto tasks = [](Analysed run) { return run.summary.tasks; };
     const auto remoteSteals = [](Analysed run) { return run.summary.stealsRemote; };
     const auto costPerTask = [](Analysed run) {
@@ -149,11 +149,11 @@ std::string schedulingReason(const Contrast& runs) {
     if (runs.follows(tasks))
         return runs.movement("the number of tasks", tasks, countInWords);
     // A counter or a task that passes to another node moves its cache lines there.
-    const bool manySteals = static_cast<double>(remoteSteals(runs.more())) >
-                            noticeableShare * static_cast<double>(tasks(runs.more()));
+    const bool manySteals =
+        static_cast<double>(remoteSteals(runs.more())) > noticeableShare * static_cast<double>(tasks(runs.more()));
     if (crossingShare(runs.more()) - crossingShare(runs.less()) > noticeableShare && runs.follows(crossingShare)) {
         const std::string edges = runs.movement("dependencies across nodes", crossingShare, shareInWords);
-        if (!manySteals || !runs.follows(remoteSteals))
+        if (!manySteals || !runs.follows(remoteSteals) || threadsOf(runs.now) != threadsOf(runs.before))
             return edges;
         return fmt::format("{}, and steals across them from {} to {}", edges, words::count(remoteSteals(runs.before)),
                            words::count(remoteSteals(runs.now)));
@@ -162,7 +162,7 @@ std::string schedulingReason(const Contrast& runs) {
 }
 
 std::string idleReason(const Contrast& runs) {
-    constexpr double mostOfTheRun = 0.6, clearImbalance = 1.15;
+    constexpr double mostOfTheRun = 0.6, clearly = 1.15;
     const Analysed idler = runs.more();
     double busiest = 0, average = 0;
     for (const WorkerSummary& worker : idler.summary.workers) {
@@ -171,7 +171,8 @@ std::string idleReason(const Contrast& runs) {
     }
     // Neither a chain of tasks nor one thread's tasks can overlap. The longer of the two holds the others up.
     const double path = recordedBounds(idler.run).criticalPath, time = idler.summary.seconds.run;
-    const bool imbalanced = busiest > clearImbalance * std::max(average, path);
+    const double idle = idler.summary.accounting.idle / threadsOf(idler);
+    const bool imbalanced = busiest > clearly * path && busiest - average > idle / 2;
     if (!imbalanced && path > mostOfTheRun * time)
         return fmt::format("there {} too little parallel work, with {} of the run on the critical path",
                            runs.rose ? "is" : "was", words::percent(path, time));
@@ -179,11 +180,13 @@ std::string idleReason(const Contrast& runs) {
         return {};
     const std::string imbalance = fmt::format("the busiest thread {} {} the average work", runs.rose ? "has" : "had",
                                               words::factor(busiest / average));
+    if (threadsOf(runs.now) != threadsOf(runs.before)) // Their steals are not comparable.
+        return imbalance;
     const Contrast reverse{runs.now, runs.before, !runs.rose};
-    const std::string steals = firstOf(
-        {reverse.movement(
-             "steals across nodes", [](Analysed run) { return run.summary.stealsRemote; }, countInWords),
-         reverse.movement("steals", [](Analysed run) { return run.summary.stealsLocal; }, countInWords)});
+    const std::string steals =
+        firstOf({reverse.movement(
+                     "steals across nodes", [](Analysed run) { return run.summary.stealsRemote; }, countInWords),
+                 reverse.movement("steals", [](Analysed run) { return run.summary.stealsLocal; }, countInWords)});
     return steals.empty() ? imbalance : fmt::format("{}, and {}", imbalance, steals);
 }
 
@@ -194,10 +197,9 @@ struct Part {
 
     /// For an average thread, so that the parts sum to the run's time whatever the number of threads.
     double of(Analysed run) const { return run.summary.accounting.*seconds / threadsOf(run); }
-    bool isCompute() const { return seconds == &Accounting::compute; }
     /// A measured run cannot tell arithmetic from waiting for memory.
     std::string_view activityIn(const Run& run) const {
-        return isCompute() && !run.simulated() ? "in its tasks" : activity;
+        return seconds == &Accounting::compute && !run.simulated() ? "in its tasks" : activity;
     }
 };
 
@@ -207,16 +209,16 @@ constexpr std::array parts{Part{&Accounting::compute, "computing", computeReason
                            Part{&Accounting::scheduling, "in the scheduler", schedulingReason},
                            Part{&Accounting::idle, "idle", idleReason}};
 
-/// How one part of a thread's time changed.
+/// How one part of the threads' time changed, for each of the newer run's threads.
 class Shift {
 public:
     Shift(const Part& part, Analysed now, Analysed before)
-        : part_(part), growth_(part.of(now) - part.of(before)), runs_{now, before, growth_ > 0} {}
+        : part_(part), growth_(part.of(now) - part.of(before) * threadsOf(before) / threadsOf(now)),
+          runs_{now, before, growth_ > 0} {}
 
-    double size() const { return std::abs(growth_); }
-    bool opposes(const Shift& other) const { return growth_ * other.growth_ < 0; }
+    double growth() const { return growth_; }
     std::string amount() const {
-        return fmt::format("{} {} {}", words::seconds(size()), runs_.rose ? "more" : "less",
+        return fmt::format("{} {} {}", words::seconds(std::abs(growth_)), runs_.rose ? "more" : "less",
                            part_.activityIn(runs_.now.run));
     }
     std::string withReason() const {
@@ -233,27 +235,25 @@ private:
 } // namespace
 
 std::string explainDifference(Analysed now, Analysed baseline) {
-    constexpr double worthMention = 0.3;
+    constexpr double worthMention = 0.3, proportional = 0.02;
     constexpr std::size_t longestSentence = 150;
-    const double addedThreads = threadsOf(now) - threadsOf(baseline);
-    const double addedTime = now.summary.seconds.run - baseline.summary.seconds.run;
-    // Where more threads gained nothing, the story still begins with the work that they share.
-    const double direction = std::abs(addedTime) < 0.005 * now.summary.seconds.run ? -addedThreads : addedTime;
-    const auto along = [&](const Part& part) { return (part.of(now) - part.of(baseline)) * direction; };
-    const Part& causePart = *std::ranges::max_element(parts, {}, along);
-    const Shift cause(causePart, now, baseline), offset(*std::ranges::min_element(parts, {}, along), now, baseline);
-    const bool isOffset = offset.opposes(cause) && offset.size() > worthMention * cause.size();
+    // That more threads each do less is no news, so the baseline's time is first shared among the run's threads.
+    const double time = now.summary.seconds.run;
+    const double expected = baseline.summary.seconds.run * threadsOf(baseline) / threadsOf(now);
+    const auto along = [&](const Part& part) { return Shift(part, now, baseline).growth() * (time - expected); };
+    const Shift cause(*std::ranges::max_element(parts, {}, along), now, baseline),
+        offset(*std::ranges::min_element(parts, {}, along), now, baseline);
 
-    // That more threads each do less is no news, so the reason goes to what ate the gain.
-    if (causePart.isCompute() && addedThreads * direction < 0) {
-        const std::string start = fmt::format("With {} instead of {}, each spends {}",
-                                              words::count(now.summary.workers.size(), "thread"),
-                                              words::count(baseline.summary.workers.size()), cause.amount());
-        return isOffset ? fmt::format("{}, but {}.", start, offset.withReason()) : start + '.';
+    if (const std::size_t threads = now.summary.workers.size(); threads != baseline.summary.workers.size()) {
+        if (std::abs(time - expected) < proportional * time)
+            return fmt::format("The work is the same, and is done by {} instead of {}.",
+                               words::count(threads, "thread"), words::count(baseline.summary.workers.size()));
+        return fmt::format("In proportion, {} would take {}, but {} spends {}.", words::count(threads, "thread"),
+                           words::seconds(expected), threads == 1 ? "it" : "each", cause.withReason());
     }
     const std::string sentence = fmt::format("Each thread spends {}.", cause.withReason());
-    const std::string both = fmt::format("{} It spends {}.", sentence, offset.amount());
-    return isOffset && both.size() <= longestSentence ? both : sentence;
+    const std::string both = fmt::format("{} But it spends {}.", sentence, offset.amount());
+    return -offset.growth() / cause.growth() > worthMention && both.size() <= longestSentence ? both : sentence;
 }
 
 std::string whereTimeWent(Analysed run) {

@@ -37,7 +37,8 @@ void addSettings(Table& table, const Scenario& now, const Scenario& baseline) {
     const std::vector<ChangedSetting> changed = changedSettings(now, baseline);
     table.heading(changed.empty() ? "No setting changed" : "Changed settings");
     for (const ChangedSetting& setting : changed)
-        table.row(setting.key, setting.before.empty() ? none : setting.before, setting.now.empty() ? none : setting.now);
+        table.row(setting.key, setting.before.empty() ? none : setting.before,
+                  setting.now.empty() ? none : setting.now);
 }
 
 void addTimes(Table& table, bool repeated) {

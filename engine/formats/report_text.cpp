@@ -75,13 +75,12 @@ std::string runText(const Run& run) {
     text += row("Workers", fmt::format("{:.1f}% idle, {}, {} across nodes", 100 * summary.idleShare(),
                                        words::count(summary.stealsLocal + summary.stealsRemote, "steal"),
                                        words::count(summary.stealsRemote)));
-    text +=
-        row("Traffic",
-            fmt::format("{} read, {:.1f}% from another node (derived from the schedule)",
-                        words::bytes(static_cast<double>(summary.localBytes + summary.remoteBytes)),
-                        100 * summary.remoteShare()));
+    text += row("Traffic", fmt::format("{} read, {:.1f}% from another node (derived from the schedule)",
+                                       words::bytes(static_cast<double>(summary.localBytes + summary.remoteBytes)),
+                                       100 * summary.remoteShare()));
     text += row("Cut", fmt::format("{} of {} far pairs, {} of {} near pairs", words::count(result.farPairsCut),
-                                   words::count(result.farPairs), words::count(result.nearPairsCut), words::count(result.nearPairs)));
+                                   words::count(result.farPairs), words::count(result.nearPairsCut),
+                                   words::count(result.nearPairs)));
     return text + physicsRows(run);
 }
 

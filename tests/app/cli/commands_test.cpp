@@ -191,6 +191,24 @@ TEST_CASE("each row of a sweep is what run gives for its settings") {
     }
 }
 
+TEST_CASE("compare takes the first run as the baseline, and agrees with what each run printed") {
+    const test::ScratchFolder folder;
+    const std::string run = "nearfar run --machine haswell-2s --count 500 --depth 2 --threads 4 --json ";
+    const Json far = Json::parse(outputOf(folder, run + "--placement bind:1 --save far.nearfar"));
+    const Json near = Json::parse(outputOf(folder, run + "--save near.nearfar"));
+    const Json json = Json::parse(outputOf(folder, "nearfar compare far.nearfar - --json <near.nearfar"));
+    CHECK(json["changed"] == Json::array({"placement"}));
+    CHECK(json["speedup"] == far["seconds"]["run"].get<double>() / near["seconds"]["run"].get<double>());
+    CHECK(json["baseline"]["accounting"] == far["accounting"]);
+    CHECK(json["baseline"]["remote_bytes"] == far["node_bytes"][1][0]);
+    CHECK(json["run"]["bounds"]["free_interconnect"] == near["seconds"]["run"]);
+    CHECK(json["task_growth"]["local"]["tasks"] == near["tasks"]);
+    CHECK_THAT(outputOf(folder, "nearfar compare far.nearfar near.nearfar"),
+               Contains(json["why"].get<std::string>()) && Contains("bind:1") && Contains("free interconnect"));
+    CHECK(runScript(folder, "nearfar compare near.nearfar").status == 2);
+    CHECK(runScript(folder, "nearfar compare near.nearfar absent").status == 2);
+}
+
 // Users hold files like these. If this fails, mend the program and leave the files as they are.
 TEST_CASE("runs and scenarios of version 1 still open") {
     const test::ScratchFolder folder;

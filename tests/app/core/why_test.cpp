@@ -35,8 +35,8 @@ TEST_CASE("data on the far node is explained by the reads from it") {
 
 TEST_CASE("threads that a tiny graph cannot feed are explained by its critical path") {
     const Scenario tiny{.count = 2000, .order = 4, .depth = 0, .machine = "haswell-2s", .threads = 1};
-    CHECK_THAT(why(tiny, {{"threads", "12"}}),
-               Contains("With 12 threads instead of 1") && Contains("more idle: there is too little parallel work"));
+    CHECK_THAT(why(tiny, {{"threads", "12"}}), Contains("In proportion, 12 threads would take") &&
+                                                   Contains("more idle: there is too little parallel work"));
 }
 
 TEST_CASE("a cluster that no other node may steal from is explained by the busiest thread") {
@@ -46,9 +46,9 @@ TEST_CASE("a cluster that no other node may steal from is explained by the busie
                            .leafSize = 100,
                            .tile = 1,
                            .machine = "pack:8 numa:1 core:1 pu:1"};
-    CHECK_THAT(why(cluster, {{"stealing", "local-only"}}),
-               Contains("more idle: the busiest thread has") && Contains("steals across nodes fell from") &&
-                   Contains("to 0."));
+    CHECK_THAT(why(cluster, {{"stealing", "local-only"}}), Contains("more idle: the busiest thread has") &&
+                                                               Contains("steals across nodes fell from") &&
+                                                               Contains("to 0."));
 }
 
 TEST_CASE("a costly scheduler is explained by its cost for each task, even across nodes") {
@@ -60,18 +60,19 @@ TEST_CASE("a costly scheduler is explained by its cost for each task, even acros
 TEST_CASE("the published gain from pinning is explained by what no longer crosses nodes") {
     CHECK_THAT(why(eventifyScenario(), {{"pinning", "compact"}}),
                Contains("less in the scheduler: dependencies across nodes fell from") && Contains("to 0%"));
+    CHECK_THAT(why(withAssignments(eventifyScenario(), Changes{{"pinning", "compact"}}), {{"threads", "13"}}),
+               Contains("more in the scheduler: dependencies across nodes rose from 0%"));
 }
 
 TEST_CASE("any two settings give a short sentence with finite numbers") {
     Random random(1);
     const auto oneOf = [&](std::vector<std::string> values) { return values[random.below(values.size())]; };
     const auto drawn = [&] {
-        return ran({.count = 300, .order = 2, .depth = 2},
-                   {{"machine", oneOf({"haswell-2s", "opteron-8s"})},
-                    {"threads", oneOf({"1", "5", "24", "48"})},
-                    {"pinning", oneOf({"compact", "scatter", "none"})},
-                    {"stealing", oneOf({"any", "local-only"})},
-                    {"placement", oneOf({"owner", "serial", "interleave"})}});
+        return ran({.count = 300, .order = 2, .depth = 2}, {{"machine", oneOf({"haswell-2s", "opteron-8s"})},
+                                                            {"threads", oneOf({"1", "5", "24", "48"})},
+                                                            {"pinning", oneOf({"compact", "scatter", "none"})},
+                                                            {"stealing", oneOf({"any", "local-only"})},
+                                                            {"placement", oneOf({"owner", "serial", "interleave"})}});
     };
     for (int trial = 0; trial < 60; ++trial) {
         const Run one = drawn(), other = drawn();
