@@ -18,4 +18,4 @@ nearfar_library(workloads workloads PUBLIC nearfar_model)
 
 nearfar_library(formats formats PUBLIC nearfar_model
                 PRIVATE nearfar_analysis FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::zstd
-                        PkgConfig::otf2 tomlplusplus::tomlplusplus)
+                        PkgConfig::otf2 tomlplusplus::tomlplusplus ZLIB::ZLIB)

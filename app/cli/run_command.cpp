@@ -26,8 +26,10 @@ constexpr std::string_view standardStream = "-";
 void exitWhenInputCloses() {
     std::thread([] {
         for (char ignored = 0;;)
-            if (const ssize_t count = read(STDIN_FILENO, &ignored, 1); count == 0 || (count < 0 && errno != EINTR))
+            if (const ssize_t count = read(STDIN_FILENO, &ignored, 1); count == 0 || (count < 0 && errno != EINTR)) {
+                removeUnfinishedFiles();
                 std::_Exit(1);
+            }
     }).detach();
 }
 

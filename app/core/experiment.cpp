@@ -2,6 +2,7 @@
 
 #include "app/core/fmm_experiment.hpp"
 #include "engine/fmm/graph.hpp"
+#include "engine/formats/atom_styles.hpp"
 #include "engine/formats/particle_file.hpp"
 #include "engine/machine/host_memory.hpp"
 #include "engine/machine/load_machine.hpp"
@@ -62,7 +63,7 @@ bool isSimulated(const Scenario& scenario) {
 
 Particles loadParticles(const Scenario& scenario, Warnings& warnings) {
     if (!scenario.input.empty())
-        return readParticles(scenario, warnings);
+        return readParticles(scenario, warnings, MemoryBudget(static_cast<double>(availableMemoryBytes())));
     checkScenario(scenario);
     requireMemory(scenario.count * (4 * sizeof(double) + fmmBytesPerParticle(isSimulated(scenario))),
                   fmt::format("a run with {} particles", scenario.count));
@@ -97,6 +98,7 @@ std::vector<Choice> optionChoices(std::string_view option, const Policies& polic
     const std::map<std::string_view, std::vector<Choice>> choices{
         {"workload", choicesOf(workloads)},
         {"format", formatChoices()},
+        {"atom-style", atomStyleChoices()},
         {"generate", generatorChoices()},
         {"m2l", choicesOf(fmm::m2lDesigns)},
         {"machine", machineChoices()},

@@ -11,7 +11,6 @@
 #include <charconv>
 #include <cstring>
 #include <filesystem>
-#include <memory>
 #include <random>
 #include <utility>
 
@@ -19,11 +18,6 @@ namespace nearfar {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void refuseReading(const std::string& path) {
-    throw InputError(path, 0, fmt::format("cannot be read ({})", std::strerror(errno)),
-                     "check the path and its permissions");
-}
 
 [[noreturn]] void refuseWriting(const std::string& path, int error) {
     throw InputError(path, 0, fmt::format("cannot be written ({})", std::strerror(error)),
@@ -62,27 +56,6 @@ Destination findDestination(const std::string& path) {
 
 } // namespace
 
-std::string readFile(const std::string& path) {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-    struct stat status{};
-    if (!file || fstat(fileno(file.get()), &status) != 0)
-        refuseReading(path);
-    // One byte more than a regular file holds, so that the first read already meets the end.
-    std::string content(S_ISREG(status.st_mode) ? status.st_size + 1 : 1 << 16, '\0');
-    std::size_t size = 0;
-    while ((size += std::fread(content.data() + size, 1, content.size() - size, file.get())) == content.size())
-        content.resize(2 * size);
-    if (std::ferror(file.get()) != 0)
-        refuseReading(path);
-    content.resize(size);
-    return content;
-}
-
-void checkReadable(const std::string& path) {
-    if (access(path.c_str(), R_OK) != 0)
-        refuseReading(path);
-}
-
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     const Destination destination = findDestination(path_);
     if (destination.descriptor >= 0) {
@@ -92,6 +65,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     } else {
         target_ = destination.file;
         temporary_ = destination.file.parent_path() / fmt::format(".nearfar-{:08x}.part", std::random_device()());
+        removal_.emplace(temporary_, path_);
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     }
     if (descriptor_ < 0)
@@ -123,6 +97,7 @@ void OutputFile::commit() {
         (renames && rename(temporary_.c_str(), target_.c_str()) != 0))
         fail();
     temporary_.clear();
+    removal_.reset();
 }
 
 void OutputFile::fail() const {

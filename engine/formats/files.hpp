@@ -1,5 +1,8 @@
 #pragma once
 
+#include "engine/formats/interruption.hpp"
+
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +31,7 @@ private:
     [[noreturn]] void fail() const;
 
     std::string path_, target_, temporary_;
+    std::optional<RemovalOnSignal> removal_;
     int descriptor_ = -1;
 };
 

@@ -1,18 +1,14 @@
 // An atom of a PQR file is "ATOM serial name residue [chain] number x y z charge radius [element]". Some programs
 // keep PDB's columns, where wide fields run together, and others only put blanks between the fields.
 
-#include "engine/formats/particle_source.hpp"
-#include "engine/formats/text.hpp"
-
-#include <fmt/core.h>
+#include "engine/formats/atom_records.hpp"
+#include "engine/formats/particle_readers.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace nearfar {
 namespace {
-
-using Words = std::vector<std::string_view>;
 
 constexpr std::array<std::string_view, 5> quantities{"x", "y", "z", "the charge", "the radius"};
 
@@ -70,74 +66,40 @@ void splitAtom(std::string_view line, Words& numbers) {
     numbers.clear();
 }
 
-/// PDB has an occupancy from 0 to 1 and a B-factor in columns 55 to 66, each six wide with two decimals.
-bool couldBePdb(std::string_view line) {
-    if (line.size() < 66 || line[57] != '.' || line[63] != '.' || (line.size() > 66 && line[66] != ' '))
+/// PDB has an occupancy, which is never negative, and a B-factor in columns 55 to 66, each six wide with two decimals.
+bool hasOccupancies(std::string_view text) {
+    const std::string_view first = firstAtomRecord(text);
+    if (first.size() < 66 || first[57] != '.' || first[63] != '.' || (first.size() > 66 && first[66] != ' '))
         return false;
-    const double occupancy = parseReal(trimmed(line.substr(54, 6))).value_or(-1);
-    return occupancy >= 0 && occupancy <= 1;
-}
-
-bool isAtom(std::string_view line) {
-    return line.starts_with("ATOM") || line.starts_with("HETATM");
-}
-
-/// Other records are passed over, so an atom in lower case or behind stray bytes would be lost without a word.
-bool hidesAtom(std::string_view line) {
-    const std::string lower = lowerCase(line.substr(0, 16));
-    const bool isOtherRecord = line.find_first_of("#%!ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 0;
-    return lower.starts_with("atom ") || lower.starts_with("hetatm") ||
-           (!isOtherRecord && (line.find("ATOM ") < 16 || line.find("HETATM") < 16));
-}
-
-void refusePdb(const ParticleSource& source) {
-    bool sawAtom = false;
-    for (Lines lines(source.text); lines.next();)
-        if (isAtom(lines.line())) {
-            if (!couldBePdb(lines.line()))
-                return;
-            sawAtom = true;
-        }
-    if (sawAtom)
-        source.refuse(0, "the atoms have a PDB file's occupancies where the charges should be",
-                      "add charges with pdb2pqr, or give --format pqr if these are the charges");
+    for (Lines lines(text); lines.next();)
+        if (const std::string_view line = trimmed(lines.line()); isAtomRecord(line) && line.find('-', 54) < 60)
+            return false;
+    return true;
 }
 
 } // namespace
 
-Particles readPqr(const ParticleSource& source) {
-    if (!source.formatWasNamed)
-        refusePdb(source);
-    Particles particles{.inAngstromAndE = true};
+bool looksLikePqr(std::string_view start) {
     Words numbers;
-    bool modelEnded = false;
-    for (Lines lines(source.text); lines.next();) {
-        const std::string_view line = trimmed(lines.line());
-        modelEnded |= particles.size() > 0 && (line.starts_with("END") || line.starts_with("MODEL"));
-        if (!isAtom(line)) {
-            if (hidesAtom(line))
-                source.refuse(lines.number(), "the atom's line does not start with ATOM or HETATM",
-                              "correct its start");
-            continue;
-        }
-        if (modelEnded) {
-            source.warnings.push_back(fmt::format("{}: only the first model is read; another starts on line {}",
-                                                  source.name, lines.number()));
-            break;
-        }
+    splitAtom(firstAtomRecord(start), numbers);
+    return !numbers.empty() && !hasOccupancies(start);
+}
+
+Particles readPqr(const ParticleSource& source) {
+    if (!source.formatWasNamed && hasOccupancies(source.text))
+        source.refuse(0, "the atoms have a PDB file's occupancies where the charges should be",
+                      "add charges with pdb2pqr, or give --format pqr if these are the charges");
+    Words numbers;
+    return readAtomRecords(source, [&](std::string_view line, std::size_t number, Particles& particles) {
         splitAtom(line, numbers);
         if (numbers.empty())
-            source.refuse(lines.number(), "the atom does not end in five numbers",
+            source.refuse(number, "the atom does not end in five numbers",
                           "give x, y, z, charge and radius after the residue's number");
         std::array<double, quantities.size()> values{};
         for (std::size_t at = 0; at < values.size(); ++at)
-            values[at] = source.finite(parseReal(numbers[at]), lines.number(), quantities[at], numbers[at]);
+            values[at] = source.number(numbers[at], number, quantities[at]);
         particles.add(values[0], values[1], values[2], values[3]);
-        source.checkCount(particles.size());
-    }
-    if (particles.size() == 0)
-        source.refuse(0, "it has no ATOM or HETATM line", "give a PQR file, or --format table for columns of numbers");
-    return particles;
+    });
 }
 
 } // namespace nearfar

@@ -1,6 +1,7 @@
 #include "engine/formats/scenario_file.hpp"
 
 #include "engine/formats/files.hpp"
+#include "engine/formats/input_bytes.hpp"
 #include "engine/formats/run_file.hpp"
 
 #include <fmt/core.h>
@@ -28,9 +29,13 @@ auto locating(std::string_view file, std::size_t line, const Action& action) {
     }
 }
 
-toml::table parseToml(std::string_view text, std::string_view name) {
-    if (looksLikeRun(text))
+void refuseSavedRun(std::string_view bytes, std::string_view name) {
+    if (looksLikeRun(bytes))
         throw InputError(name, 0, "this is a saved run, not a scenario", "print it with `nearfar show`");
+}
+
+toml::table parseToml(std::string_view text, std::string_view name) {
+    refuseSavedRun(text, name);
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
@@ -116,7 +121,12 @@ std::string tomlString(const std::string& text) {
 } // namespace
 
 Scenario readScenario(const std::string& path, const AssignmentCheck& check) {
-    return parse(readFile(path), path, fs::path(path).parent_path(), check);
+    const auto refuseLong = [&](std::string_view start) -> std::size_t {
+        refuseSavedRun(start, path);
+        throw InputError(path, 0, "it is too large to be a scenario", "give a particle file with --input");
+    };
+    MemoryBudget unlimited;
+    return parse(readInput(path, refuseLong, unlimited), path, fs::path(path).parent_path(), check);
 }
 
 Scenario parseScenario(std::string_view toml, std::string_view name) {

@@ -56,7 +56,7 @@ struct Split {
     std::ptrdiff_t filled() const { return std::ssize(cells) - std::ranges::count(cells, ""); }
 };
 
-Split splitAt(std::string_view text, std::size_t line, char separator, bool (*wanted)(std::string_view)) {
+Split splitWith(std::string_view text, std::size_t line, char separator, bool (*wanted)(std::string_view)) {
     Split split{.line = line, .separator = separator};
     splitCells(text, separator, split.cells);
     split.matches = std::ranges::count_if(split.cells, wanted);
@@ -69,7 +69,7 @@ Split bestSplit(std::string_view text, std::size_t line, bool (*wanted)(std::str
     for (const char separator : separators) {
         if (separator != blanks && text.find(separator) == none)
             continue;
-        Split split = splitAt(text, line, separator, wanted);
+        Split split = splitWith(text, line, separator, wanted);
         if (split.matches > best.matches)
             best = std::move(split);
     }
@@ -100,7 +100,7 @@ bool isRow(const Split& numbers, const Preamble& preamble) {
 /// Blanks within a text cell can yield more numbers than the true separator, so the header's counts where it fits.
 Split splitRow(std::string_view text, std::size_t line, const std::optional<Split>& header) {
     if (header && header->separator != blanks) {
-        Split split = splitAt(text, line, header->separator, isNumber);
+        Split split = splitWith(text, line, header->separator, isNumber);
         if (split.matches >= 3 && split.cells.size() <= header->cells.size())
             return split;
     }
@@ -153,9 +153,7 @@ TableLayout layoutFromRow(const ParticleSource& source, const Split& row, const 
         source.refuse(row.line, fmt::format("the table has {} columns and no header that names x, y and z", width),
                       addHeader);
     if (title && title->cells.size() == width)
-        source.warnings.push_back(fmt::format("{}, line {}: no column is named x, y or z, so they are read in the "
-                                              "order x y z q",
-                                              source.name, title->line));
+        source.warn(title->line, "no column is named x, y or z, so they are read in the order x y z q");
     return {.separator = row.separator == '\t' ? blanks : row.separator,
             .width = width,
             .columns = {0, 1, 2, width == 4 ? std::optional(chargeIndex) : std::nullopt}};
@@ -200,9 +198,9 @@ TableLayout findLayout(const ParticleSource& source, Lines& lines) {
                       "give a row of x, y, z and q for each particle");
     const TableLayout layout = preamble.header ? layoutFromHeader(source, *preamble.header, *preamble.firstRow)
                                                : layoutFromRow(source, *preamble.firstRow, preamble.title);
-    if (!layout.columns[chargeIndex] && !source.charge)
-        source.refuse(preamble.header.value_or(*preamble.firstRow).line, "the table has no column of charges",
-                      "add one named q, or give every particle the same with --charge Q");
+    if (!layout.columns[chargeIndex])
+        source.chargeForAll(preamble.header.value_or(*preamble.firstRow).line, "the table has no column of charges",
+                            "add one named q");
     return layout;
 }
 

@@ -1,3 +1,4 @@
+#include "engine/formats/particle_readers.hpp"
 #include "engine/formats/table_layout.hpp"
 #include "engine/model/limits.hpp"
 
@@ -41,8 +42,7 @@ private:
 /// Between blanks an absent cell shifts the others. Between separators only the last ones can be absent.
 void checkWidth(const ParticleSource& source, const TableLayout& layout, const Cells& cells, std::size_t line) {
     if (cells.size() > layout.width || (cells.size() < layout.width && layout.separator == blanks))
-        source.refuse(line, fmt::format("the row has {} values for {} columns", cells.size(), layout.width),
-                      "give each row one value for each column, with the same separator");
+        source.refuseWidth(line, cells.size(), layout.width);
 }
 
 bool labelsTotals(std::string_view cell) {
@@ -84,11 +84,8 @@ std::size_t roomForRows(const ParticleSource& source, Lines lines) {
 Particles readTable(const ParticleSource& source) {
     Lines lines(source.text);
     const TableLayout layout = findLayout(source, lines);
-    Particles particles;
+    Particles particles = source.withRoomFor(roomForRows(source, lines));
     const std::array columns{&particles.x, &particles.y, &particles.z, &particles.q};
-    const std::size_t room = roomForRows(source, lines);
-    for (std::vector<double>* column : columns)
-        column->reserve(room);
 
     NumberReader numbers(source);
     Cells cells;

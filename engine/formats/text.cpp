@@ -22,6 +22,13 @@ void replaceAll(std::string& text, std::string_view from, std::string_view to) {
 
 } // namespace
 
+Words splitAt(std::string_view text, char separator) {
+    Words parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+        parts.push_back(text.substr(start, text.find(separator, start) - start));
+    return parts;
+}
+
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower)
@@ -73,6 +80,24 @@ std::size_t Lines::countRest() const {
     for (std::size_t at = rest_.find(ending_); at != std::string_view::npos; at = rest_.find(ending_, at + 1))
         ++count;
     return count;
+}
+
+bool WordLines::next() {
+    while (nextEvenIfBlank())
+        if (!words_.empty())
+            return true;
+    return false;
+}
+
+bool WordLines::nextEvenIfBlank() {
+    words_.clear();
+    if (!lines_.next())
+        return false;
+    for (std::string_view rest = trimmed(line()); !rest.empty() && rest.front() != commentMark_;) {
+        words_.emplace_back(rest.begin(), std::ranges::find_if(rest, [](char letter) { return isBlank(letter); }));
+        rest = trimmed(rest.substr(words_.back().size()));
+    }
+    return true;
 }
 
 } // namespace nearfar

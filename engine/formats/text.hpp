@@ -25,6 +25,19 @@ constexpr std::string_view trimmed(std::string_view text) {
     return text;
 }
 
+using Words = std::vector<std::string_view>;
+
+/// Whether the text is digits, and at least one.
+constexpr bool isWhole(std::string_view text) {
+    for (const char letter : text)
+        if (!isDigit(letter))
+            return false;
+    return !text.empty();
+}
+
+/// Keeps empty parts.
+Words splitAt(std::string_view text, char separator);
+
 /// Changes only A to Z, whatever the locale.
 std::string lowerCase(std::string_view text);
 
@@ -51,6 +64,27 @@ private:
     std::string_view rest_, line_;
     std::size_t number_ = 0;
     char ending_;
+};
+
+/// Steps through lines, and splits each at blanks and tabs.
+class WordLines {
+public:
+    /// A word that starts with `commentMark` ends its line.
+    explicit WordLines(std::string_view text, std::optional<char> commentMark = {})
+        : lines_(text), commentMark_(commentMark) {}
+
+    /// Passes over lines without words. At the end it is false, and there are no words.
+    bool next();
+    bool nextEvenIfBlank();
+    /// The reference stays valid, and follows the lines.
+    const Words& words() const { return words_; }
+    std::string_view line() const { return lines_.line(); }
+    std::size_t number() const { return lines_.number(); }
+
+private:
+    Lines lines_;
+    std::optional<char> commentMark_;
+    Words words_;
 };
 
 } // namespace nearfar

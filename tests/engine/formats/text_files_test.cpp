@@ -9,7 +9,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <csignal>
 
 namespace nearfar {
 namespace {
@@ -31,6 +34,28 @@ TEST_CASE("a file keeps its old content until the new one is complete") {
     writeFile(path, "new");
     CHECK(readFile(path) == "new");
     CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
+TEST_CASE("a signal during a write leaves only the old file, says so, and still ends the process") {
+    const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP);
+    const test::ScratchFolder folder, logs;
+    const std::string path = folder.write("out", "old"), log = logs.write("log", "");
+    const pid_t child = fork();
+    if (child == 0) {
+        std::signal(signal, SIG_DFL); // Catch has its own handlers.
+        dup2(open(log.c_str(), O_WRONLY), STDERR_FILENO);
+        writeFile(logs.pathOf("finished"), "whole");
+        OutputFile file(path), other(folder.pathOf("other"));
+        file.write("half");
+        std::raise(signal);
+        _exit(0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    CHECK((WIFSIGNALED(status) && WTERMSIG(status) == signal));
+    CHECK(readFile(path) == "old");
+    CHECK(std::distance(fs::directory_iterator(folder.pathOf("")), {}) == 1);
+    CHECK_THAT(readFile(log), Contains(path + ": writing was interrupted") && !Contains("finished"));
 }
 
 TEST_CASE("links, pipes and open descriptors are written through, not replaced") {
