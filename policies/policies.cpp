@@ -36,6 +36,10 @@ const Placement& Policies::placement(const Scenario& scenario) const {
     return rowFor(placements, "placement", scenario.placement);
 }
 
+std::vector<Seat> Policies::seats(const Setting& setting) const {
+    return pinning::moved(pinning(setting.scenario).seats(setting), setting);
+}
+
 Policies builtInPolicies() {
     Policies policies;
     policies.pinnings = {

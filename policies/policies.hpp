@@ -50,6 +50,9 @@ struct Policies {
     const Stealing& stealing(const Scenario& scenario) const;
     const Partition& partition(const Scenario& scenario) const;
     const Placement& placement(const Scenario& scenario) const;
+
+    /// The pinning's seats, but for the threads that the scenario's `seats` moves.
+    std::vector<Seat> seats(const Setting& setting) const;
 };
 
 Policies builtInPolicies();

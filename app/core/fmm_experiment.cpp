@@ -30,7 +30,7 @@ public:
     }
 
     void simulated() {
-        const std::vector<Seat> seats = policies_.pinning(scenario_).seats(setting());
+        const std::vector<Seat> seats = policies_.seats(setting());
         FmmPlan fmm = plan(seats, sort(serialFor), serialFor);
         run_.pages = plannedPages(run_.machine, fmm.graph.tasks, fmm.plan);
         run_.setupSeconds = secondsSinceStart();
@@ -43,7 +43,7 @@ public:
     }
 
     void native() {
-        Team team(run_.machine, policies_.pinning(scenario_).seats(setting()), run_.warnings);
+        Team team(run_.machine, policies_.seats(setting()), run_.warnings);
         const ParallelFor parallelFor = team.parallelFor();
         std::optional<fmm::Settings> settings = sort(parallelFor);
         units_ = fmm::unitsFor(run_.particles, order_.size);

@@ -32,6 +32,7 @@ struct Scenario {
     std::string cpuNodes;
     std::optional<int> threads;
     std::string pinning = "compact";
+    std::string seats; ///< Single threads on chosen hardware threads, over the pinning: "3=14,5=20".
     std::string stealing = "prefer-local";
     std::string placement = "owner";
     std::string partition = "morton";

@@ -44,6 +44,7 @@ constexpr auto fields = std::to_array<ScenarioField>({
     {"cpu-nodes", &Scenario::cpuNodes, list, "LIST", "Use only the cores of these NUMA nodes"},
     {"threads", &Scenario::threads, integer, "N", "Worker threads; by default one per usable core", 1, limits::threads},
     {"pinning", &Scenario::pinning, name, "NAME", "Where the threads run"},
+    {"seats", &Scenario::seats, list, "LIST", "Move single threads after the pinning: 3=14 pins thread 3 to CPU 14"},
     {"stealing", &Scenario::stealing, name, "NAME", "Whom an idle thread takes tasks from"},
     {"placement", &Scenario::placement, name, "NAME", "Which node's memory holds the data"},
     {"partition", &Scenario::partition, name, "NAME", "How the boxes are dealt to the threads"},

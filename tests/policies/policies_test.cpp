@@ -58,6 +58,19 @@ int kthPu(const Machine& machine, int node, std::size_t k) {
 
 } // namespace
 
+TEST_CASE("seats moves single threads, leaves the others, and names what it cannot do") {
+    const Machine machine = machineNamed(threeNodes);
+    const auto seats = [&](const char* list) {
+        const Scenario scenario{.threads = 3, .pinning = "compact", .seats = list};
+        return builtInPolicies().seats({machine, scenario});
+    };
+    CHECK(each(seats(""), &Seat::node) == Numbers{0, 0, 0});
+    CHECK(each(seats("1=23, 2 = 8,7=0"), &Seat::node) == Numbers{0, 2, 1});
+    CHECK_THROWS_WITH(seats("1=24"), Contains("CPU 24"));
+    for (const char* bad : {"1", "1=", "-1=2", "1=2x", "1-2", "1=2,,2=3", "99999999999=1"})
+        CHECK_THROWS_WITH(seats(bad), Contains("THREAD=CPU"));
+}
+
 TEST_CASE("seats follow the paper's formulas for every thread count") {
     const Machine machine = machineNamed(GENERATE(as<std::string>(), "haswell-2s", "broadwell-4s", threeNodes));
     const int nodes = static_cast<int>(machine.nodes.size()), cores = static_cast<int>(machine.cores.size());
