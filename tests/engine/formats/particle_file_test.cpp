@@ -143,7 +143,7 @@ TEST_CASE("a faulty or ambiguous table is refused with its line and cause") {
                                {std::string("x\0,\0", 4), "UTF-8"}});
 }
 
-TEST_CASE("--charge serves a table without charges, and says so when it replaces some") {
+TEST_CASE("a given charge serves a table without charges, and says so when it replaces some") {
     const Scenario scenario{.input = "stars", .charge = -2};
     CHECK(parse("1 2 3\n", scenario).q == std::vector{-2.0});
     CHECK(warningsOf("1 2 3\n", scenario).empty());
