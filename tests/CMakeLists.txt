@@ -51,7 +51,7 @@ nearfar_tests(formats engine/formats nearfar_formats nlohmann_json::nlohmann_jso
 nearfar_tests(core app/core nearfar_core nearfar_analysis nearfar_fmm nearfar_formats nearfar_machine nearfar_native
               nearfar_workloads)
 
-nearfar_tests(cli app/cli nearfar_formats nlohmann_json::nlohmann_json)
+nearfar_tests(cli app/cli nearfar_analysis nearfar_formats nlohmann_json::nlohmann_json)
 add_dependencies(test_cli nearfar)
 target_compile_definitions(test_cli PRIVATE NEARFAR_BIN="$<TARGET_FILE_DIR:nearfar>" NEARFAR_SOURCE="${PROJECT_SOURCE_DIR}")
 

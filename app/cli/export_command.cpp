@@ -10,7 +10,7 @@
 namespace nearfar::cli {
 namespace {
 
-void exportFiles(const Arguments& arguments, Console& console) {
+void exportFiles(const Arguments& arguments, Console&) {
     const std::string& name = arguments.values.at("RUN").back();
     const std::string source = name == "-" ? "/dev/stdin" : name;
     const std::vector<std::string>& targets = arguments.values.at("--to");
@@ -20,7 +20,6 @@ void exportFiles(const Arguments& arguments, Console& console) {
             throw InputError(target, 0, "the export would replace the run itself", "choose another name");
     }
     const Run run = decodeRun(readFile(source), source);
-    console.warn(run.warnings);
     for (const std::string& target : targets)
         exportRun(run, target);
 }

@@ -61,7 +61,7 @@ void writeDot(const Run& run, const std::string& path) {
     const std::string title = fmt::format("{}\n{}\nRed edges join tasks that ran on different nodes. "
                                           "A double border marks a stolen task.",
                                           machineLabel(run), scenarioCommand(run.scenario));
-    out.print(FMT_COMPILE("digraph nearfar {{\nlabel={}\nlabelloc=t\nnewrank=true\n"
+    out.print(FMT_COMPILE("digraph nearfar {{\nlabel={}\nlabelloc=t\nnewrank=true\nranksep=2\n"
                           "node [shape=box style=filled colorscheme=set312]\nedge [color=gray50]\n"),
               label(title));
     for (const Timeline::Group& group : timeline.groups)

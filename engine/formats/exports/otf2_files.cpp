@@ -104,7 +104,7 @@ void Otf2Files::checkReplaceable() const {
                          "name a plain file");
     const auto refuse = [&](const std::string& part) {
         throw InputError(anchor_, 0,
-                         fmt::format("the archive would replace '{}', which holds more than an OTF2 trace", part),
+                         fmt::format("the archive would replace '{}', which is not an OTF2 archive's own", part),
                          "choose another name, or move that away");
     };
     const bool hasArchive = isAnchor(anchor_);

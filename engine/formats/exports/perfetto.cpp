@@ -23,8 +23,9 @@ static_assert(firstPid + limits::nodes <= firstTid);
 class PerfettoWriter {
 public:
     PerfettoWriter(const Run& run, const std::string& path) : run_(run), out_(path), timeline_(run) {
+        // Perfetto v52 misses the end of a name whose last letter is a backslash, and then refuses the file.
         for (const std::string& kind : timeline_.kinds)
-            kinds_.push_back(jsonString(kind));
+            kinds_.push_back(jsonString(kind.ends_with('\\') ? kind + ' ' : kind));
     }
 
     void write() {
@@ -32,8 +33,7 @@ public:
         for (const Timeline::Group& group : timeline_.groups) {
             writeNames(group);
             for (const Timeline::Row& row : group.rows)
-                for (const Timeline::SliceId id : row.slices)
-                    writeTask(timeline_.slices[id]);
+                writeRow(row);
             writeCounters(group);
         }
         for (std::size_t id = 0; id < timeline_.crossings.size(); ++id)
@@ -82,10 +82,27 @@ private:
         }
     }
 
-    void writeTask(const Slice& slice) {
-        openThreadEvent('X', slice.worker);
-        writeTime("ts", slice.start);
-        writeTime("dur", slice.end - slice.start);
+    /// A task is one complete event. But one that starts together with a task of no length would become its parent
+    /// and lose its arrows to it, which a pair of begin and end events does not.
+    void writeRow(const Timeline::Row& row) {
+        Nanoseconds lastStart = -1;
+        for (const Timeline::SliceId id : row.slices) {
+            const Slice& slice = timeline_.slices[id];
+            const bool asPair = std::exchange(lastStart, slice.start) == slice.start && slice.end > slice.start;
+            openThreadEvent(asPair ? 'B' : 'X', slice.worker);
+            writeTime("ts", slice.start);
+            if (!asPair)
+                writeTime("dur", slice.end - slice.start);
+            describeTask(slice);
+            if (asPair) {
+                openThreadEvent('E', slice.worker);
+                writeTime("ts", slice.end);
+                out_.write("}");
+            }
+        }
+    }
+
+    void describeTask(const Slice& slice) {
         out_.print(FMT_COMPILE(R"(,"cat":"task","name":{},"args":{{"step":{},"task":{},"level":{},"remote_bytes":{})"),
                    kinds_[slice.kind], slice.step, slice.task, run_.steps[slice.step].graph.tasks[slice.task].level,
                    slice.remoteBytes);
