@@ -1,8 +1,12 @@
 #include "engine/formats/interruption.hpp"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 
 namespace nearfar {
@@ -32,6 +36,23 @@ Entry* claimEntry() {
     while (!entries.compare_exchange_weak(entry->next, entry)) {
     }
     return entry;
+}
+
+/// Removes a file, or a folder without hidden files. It makes only system calls, as a signal handler must.
+bool removeAll(int parent, const char* name) {
+    if (const bool removed = unlinkat(parent, name, 0) == 0; removed || errno != EISDIR)
+        return removed;
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    alignas(dirent64) std::array<char, 4096> listing;
+    for (ssize_t size = 0; (size = getdents64(folder, listing.data(), listing.size())) > 0;)
+        for (ssize_t at = 0; at < size;) {
+            const auto* file = reinterpret_cast<const dirent64*>(listing.data() + at);
+            if (file->d_name[0] != '.')
+                removeAll(folder, file->d_name);
+            at += file->d_reclen;
+        }
+    close(folder);
+    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
 }
 
 void endBySignal(int signal) {
@@ -69,7 +90,7 @@ RemovalOnSignal::~RemovalOnSignal() {
 void removeUnfinishedFiles() {
     for (Entry* entry = entries; entry != nullptr; entry = entry->next)
         // If it is gone, it has been renamed, and the new file is whole.
-        if (entry->change(armed, removing) && unlink(entry->temporary.c_str()) == 0) {
+        if (entry->change(armed, removing) && removeAll(AT_FDCWD, entry->temporary.c_str())) {
             [[maybe_unused]] const ssize_t told = write(STDERR_FILENO, entry->message.data(), entry->message.size());
         }
 }

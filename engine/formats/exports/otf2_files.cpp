@@ -15,6 +15,7 @@
 #include <cstring>
 #include <fstream>
 #include <random>
+#include <utility>
 
 namespace nearfar::exports {
 namespace {
@@ -61,24 +62,21 @@ int syncToDisk(const fs::path& path) {
     return error;
 }
 
-struct Move {
-    fs::path from, to;
-};
+/// While it lives, signals to this thread wait.
+class HeldSignals {
+public:
+    HeldSignals() {
+        sigset_t all;
+        sigfillset(&all);
+        pthread_sigmask(SIG_BLOCK, &all, &before_);
+    }
+    ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+    HeldSignals(const HeldSignals&) = delete;
+    HeldSignals& operator=(const HeldSignals&) = delete;
 
-/// Makes all the moves or none, with an interrupt held back until then. Returns an errno value.
-int moveTogether(const std::vector<Move>& moves) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    std::size_t done = 0;
-    while (done < moves.size() && rename(moves[done].from.c_str(), moves[done].to.c_str()) == 0)
-        ++done;
-    const int error = done == moves.size() ? 0 : errno;
-    while (error != 0 && done-- > 0)
-        rename(moves[done].to.c_str(), moves[done].from.c_str());
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    return error;
-}
+private:
+    sigset_t before_{};
+};
 
 } // namespace
 
@@ -89,13 +87,13 @@ Otf2Files::Otf2Files(std::string anchor) : anchor_(std::move(anchor)) {
     checkWritable(anchor_);
     checkReplaceable();
     temporary_ = fs::path(anchor_).parent_path() / fmt::format(".nearfar-{:08x}.part", std::random_device()());
+    removal_.emplace(temporary_, anchor_);
     if (std::error_code error; !fs::create_directory(temporary_, error))
         fail(error ? error.message() : std::strerror(EEXIST));
 }
 
 Otf2Files::~Otf2Files() {
-    std::error_code ignored;
-    fs::remove_all(temporary_, ignored);
+    discard();
 }
 
 void Otf2Files::checkReplaceable() const {
@@ -121,15 +119,37 @@ void Otf2Files::commit() {
             fail(std::strerror(error));
     checkReplaceable();
 
-    // The anchor leaves first and arrives last, so a reader never finds a mixture.
-    std::vector<Move> moves;
+    const HeldSignals held;
+    removal_.reset(); // The folder is about to hold the old archive.
+    swapIn();
+    discard();
+}
+
+/// The anchor leaves first and arrives last, so a reader never finds a mixture.
+void Otf2Files::swapIn() {
+    std::vector<std::pair<fs::path, fs::path>> moves;
     for (const char* ending : {".otf2", ".def", ""})
         if (isPresent(stem_ + ending))
-            moves.push_back({stem_ + ending, (temporary_ / "old") += ending});
+            moves.emplace_back(stem_ + ending, (temporary_ / "old") += ending);
     for (const char* ending : {"", ".def", ".otf2"})
-        moves.push_back({(temporary_ / name) += ending, stem_ + ending});
-    if (const int error = moveTogether(moves); error != 0)
-        fail(std::strerror(error));
+        moves.emplace_back((temporary_ / name) += ending, stem_ + ending);
+
+    auto move = moves.begin();
+    while (move != moves.end() && rename(move->first.c_str(), move->second.c_str()) == 0)
+        ++move;
+    if (move == moves.end())
+        return;
+    const std::string cause = std::strerror(errno);
+    while (move != moves.begin())
+        if (--move; rename(move->second.c_str(), move->first.c_str()) != 0)
+            throw std::runtime_error(fmt::format("{}: writing failed ({}); parts of the earlier archive are now in {}",
+                                                 anchor_, cause, std::exchange(temporary_, {}).string()));
+    fail(cause);
+}
+
+void Otf2Files::discard() {
+    std::error_code ignored;
+    fs::remove_all(std::exchange(temporary_, {}), ignored);
 }
 
 void Otf2Files::fail(std::string_view cause) const {

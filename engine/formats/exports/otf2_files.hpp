@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/formats/interruption.hpp"
+
 #include <filesystem>
+#include <optional>
 
 namespace nearfar::exports {
 
@@ -25,9 +28,12 @@ public:
 
 private:
     void checkReplaceable() const;
+    void swapIn();
+    void discard();
 
     std::string anchor_, stem_;
     std::filesystem::path temporary_;
+    std::optional<RemovalOnSignal> removal_;
 };
 
 } // namespace nearfar::exports

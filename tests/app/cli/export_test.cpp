@@ -1,3 +1,4 @@
+#include "engine/formats/exports/otf2_files.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/trace_export.hpp"
 #include "tests/app/cli/program.hpp"
@@ -5,10 +6,14 @@
 
 #include <catch2/catch.hpp>
 
+#include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <bit>
+#include <csignal>
+#include <fstream>
 #include <locale>
 
 namespace nearfar {
@@ -106,6 +111,40 @@ TEST_CASE("a disk that fills within a long OTF2 row is reported") {
     succeed(folder, "nearfar export r.nearfar --to t.otf2; otf2-print -Werror --silent t.otf2");
     REQUIRE(fs::file_size(folder.pathOf("t/0.evt")) > 8 << 20);
     failHarmlessly(folder, "ulimit -f 1000; nearfar export r.nearfar --to t.otf2", 1, "archive of that name");
+}
+
+TEST_CASE("an interrupt leaves the old OTF2 archive and no temporary folder") {
+    const ScratchFolder folder, logs;
+    exportRun(test::randomRun(1), folder.pathOf("t.otf2"));
+    const auto before = contentsOf(folder);
+    const pid_t child = fork();
+    if (child == 0) {
+        std::signal(SIGTERM, SIG_DFL);
+        dup2(creat(logs.pathOf("log").c_str(), 0600), STDERR_FILENO);
+        const exports::Otf2Files files(folder.pathOf("t.otf2"));
+        fs::create_directory(files.folder() / "new");
+        for (int location = 0; location < 500; ++location)
+            std::ofstream(files.folder() / "new" / (std::to_string(location) + ".evt")) << "events";
+        std::raise(SIGTERM);
+        std::_Exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    CHECK(WIFSIGNALED(status));
+    CHECK(contentsOf(folder) == before);
+    CHECK_THAT(test::contentOf(logs.pathOf("log")), Contains("t.otf2: writing was interrupted"));
+}
+
+TEST_CASE("an OTF2 archive that cannot be moved into place brings the old one back") {
+    const ScratchFolder folder;
+    exportRun(test::randomRun(1), folder.pathOf("t.otf2"));
+    const auto before = contentsOf(folder);
+    {
+        exports::Otf2Files files(folder.pathOf("t.otf2"));
+        fs::create_directory(files.folder() / "new"); // The other two parts are missing.
+        CHECK_THROWS_WITH(files.commit(), Contains("unchanged"));
+    }
+    CHECK(contentsOf(folder) == before);
 }
 
 TEST_CASE("an OTF2 export replaces an archive whole, and nothing else") {
