@@ -9,6 +9,8 @@ if(NEARFAR_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 
+add_subdirectory(fuzz)
+
 # Tests spend their time in the code under test, and compile three times as fast without optimization.
 add_compile_options(-O0)
 target_compile_options(nearfar_test_main PRIVATE -O0)
@@ -47,6 +49,9 @@ nearfar_tests(fmm engine/fmm nearfar_fmm nearfar_workloads PkgConfig::hwy)
 nearfar_tests(workloads engine/workloads nearfar_workloads)
 
 nearfar_tests(formats engine/formats nearfar_formats nlohmann_json::nlohmann_json)
+
+nearfar_tests(fuzz fuzz/replay nearfar_fuzz_targets)
+target_compile_definitions(test_fuzz PRIVATE FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 
 nearfar_tests(core app/core nearfar_core nearfar_analysis nearfar_fmm nearfar_formats nearfar_machine nearfar_native
               nearfar_workloads)

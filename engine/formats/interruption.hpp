@@ -4,7 +4,8 @@
 
 namespace nearfar {
 
-/// While it lives, a signal that ends the process first removes `temporary` and says that `path` is unchanged.
+/// While it lives, a signal that ends the process first removes the file or folder `temporary`, and says that `path`
+/// is unchanged.
 class RemovalOnSignal {
 public:
     RemovalOnSignal(const std::string& temporary, const std::string& path);

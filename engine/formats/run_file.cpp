@@ -2,6 +2,7 @@
 
 #include "engine/formats/columns.hpp"
 #include "engine/formats/consistency.hpp"
+#include "engine/formats/input_bytes.hpp"
 
 #include <fmt/core.h>
 
@@ -40,6 +41,16 @@ Run decodeRun(std::string_view bytes, std::string_view name) {
     } catch (const Damage& damage) {
         throw InputError(name, 0, fmt::format("the saved run is damaged ({})", damage.what()),
                          "copy it again, or repeat the run");
+    }
+}
+
+Run readRun(const std::string& path) {
+    MemoryBudget unlimited;
+    const auto allOfARun = [](std::string_view start) { return looksLikeRun(start) ? allBytes : 0; };
+    try {
+        return decodeRun(readInput(path, allOfARun, unlimited), path);
+    } catch (const std::bad_alloc&) {
+        throw InputError(path, 0, "the saved run does not fit into the memory at hand", "allow more memory");
     }
 }
 

@@ -1,5 +1,7 @@
+#include "engine/formats/exports/otf2_files.hpp"
 #include "engine/formats/files.hpp"
 #include "engine/formats/report.hpp"
+#include "engine/formats/run_file.hpp"
 #include "engine/formats/scenario_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_run.hpp"
@@ -47,6 +49,10 @@ TEST_CASE("a signal during a write leaves only the old file, says so, and still 
         writeFile(logs.pathOf("finished"), "whole");
         OutputFile file(path), other(folder.pathOf("other"));
         file.write("half");
+        exports::Otf2Files archive(folder.pathOf("trace.otf2"));
+        fs::create_directory(archive.folder() / "new");
+        for (int location = 0; location < 200; ++location)
+            close(creat((archive.folder() / "new" / std::to_string(location)).c_str(), 0600));
         std::raise(signal);
         _exit(0);
     }
@@ -89,6 +95,11 @@ TEST_CASE("a path that cannot be read or written is refused with the reason") {
         CHECK_THAT(test::refusalOf([&] { checkWritable(path); }), Contains(path + ": cannot be written ("));
         CHECK_THAT(test::refusalOf([&] { readFile(path); }), Contains(path + ": cannot be read ("));
     }
+}
+
+TEST_CASE("an endless input is refused from its start") {
+    CHECK_THAT(test::refusalOf([] { readScenario("/dev/zero"); }), Contains("too large to be a scenario"));
+    CHECK_THAT(test::refusalOf([] { readRun("/dev/zero"); }), Contains("not a saved run"));
 }
 
 TEST_CASE("a scenario's paths are relative to its file, and machine names stay names") {
