@@ -3,6 +3,7 @@ nearfar_library(cli . PUBLIC nearfar_core
 
 add_executable(nearfar main.cpp)
 target_link_libraries(nearfar PRIVATE nearfar_cli CLI11::CLI11)
-target_compile_definitions(nearfar PRIVATE NEARFAR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(main.cpp piped_request.cpp PROPERTIES
+                            COMPILE_DEFINITIONS NEARFAR_VERSION="${PROJECT_VERSION}")
 # Parsing a command line takes no time, but optimizing CLI11 does.
 target_compile_options(nearfar PRIVATE -O0)

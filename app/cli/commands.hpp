@@ -8,6 +8,7 @@ namespace nearfar::cli {
 
 Command runCommand();
 Command sweepCommand();
+Command adviseCommand();
 Command showCommand();
 Command exportCommand();
 Command compareCommand();
@@ -20,6 +21,7 @@ inline std::vector<Command> commands() {
     return {
         runCommand(),       //
         sweepCommand(),     //
+        adviseCommand(),    //
         showCommand(),      //
         exportCommand(),    //
         compareCommand(),   //

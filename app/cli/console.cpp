@@ -45,6 +45,11 @@ void Console::print(std::string_view bytes) {
         throw std::runtime_error(fmt::format("standard output: writing failed ({})", std::strerror(errno)));
 }
 
+void Console::version(std::string_view number) {
+    if (style_ == Style::json)
+        say("version", number);
+}
+
 void Console::progress(std::string_view stage, double done) {
     if (style_ == Style::json) {
         tell(fmt::format("{{\"stage\":{},\"done\":{:.4f}}}\n", jsonString(stage), done));

@@ -17,6 +17,8 @@ public:
 
     /// Throws if standard output does not take the bytes.
     void print(std::string_view bytes);
+    /// Tells a program that reads JSON who is answering.
+    void version(std::string_view number);
     /// `done` runs from 0 to 1.
     void progress(std::string_view stage, double done);
     /// Says each warning only once, however many runs give it.

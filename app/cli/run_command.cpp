@@ -1,19 +1,15 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/piped_request.hpp"
 #include "app/cli/scenario_options.hpp"
-#include "app/core/experiment.hpp"
 #include "app/core/names.hpp"
+#include "app/core/sources.hpp"
 #include "engine/formats/files.hpp"
-#include "engine/formats/particle_file.hpp"
 #include "engine/formats/report.hpp"
-#include "engine/formats/request.hpp"
 #include "engine/formats/run_file.hpp"
-#include "engine/machine/load_machine.hpp"
 
 #include <unistd.h>
 
 #include <filesystem>
-#include <iostream>
-#include <thread>
 
 namespace nearfar::cli {
 namespace {
@@ -22,30 +18,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view standardStream = "-";
 
-/// The caller's end of the pipe closes when it cancels, and also when it dies or its ssh connection does.
-void exitWhenInputCloses() {
-    std::thread([] {
-        for (char ignored = 0;;)
-            if (const ssize_t count = read(STDIN_FILENO, &ignored, 1); count == 0 || (count < 0 && errno != EINTR)) {
-                removeUnfinishedFiles();
-                std::_Exit(1);
-            }
-    }).detach();
-}
-
-Request requestOf(const Arguments& arguments, const Policies& policies) {
+Request requestOf(const Arguments& arguments, const Policies& policies, Console& console) {
+    if (isPiped(arguments))
+        return receiveRequest(arguments, console);
     const std::vector<Assignment> options = givenAssignments(arguments);
     for (const Assignment& option : options)
         checkName(option, policies);
-    if (arguments.value(scenarioArgument) != standardStream)
-        return {.scenario = withAssignments(baseScenario(arguments, policies), options)};
-
-    if (isatty(STDIN_FILENO) != 0 || !options.empty())
-        throw InputError("`run -` takes all its settings from nearfar-gui",
-                         "name a scenario file, or leave out the '-'");
-    Request request = readRequest(std::cin);
-    exitWhenInputCloses();
-    return request;
+    return {.scenario = withAssignments(baseScenario(arguments, policies), options)};
 }
 
 bool isSameFile(const std::string& one, const std::string& other) {
@@ -79,24 +58,6 @@ void checkOutputs(const Arguments& arguments, const Scenario& scenario) {
     }
 }
 
-Run perform(Request request, const Policies& policies, const Progress& progress) {
-    const Scenario& scenario = request.scenario;
-    if (!request.inputBytes && !request.particles && !request.machine)
-        return runExperiment(scenario, policies, progress);
-
-    checkNames(scenario, policies);
-    Warnings warnings;
-    if (!request.machine)
-        request.machine = loadMachine(scenario, warnings);
-    if (!request.particles)
-        request.particles = request.inputBytes ? parseParticles(*request.inputBytes, scenario, warnings)
-                                               : loadParticles(scenario, warnings);
-    request.inputBytes.reset();
-    Run run = runExperiment(scenario, std::move(*request.particles), std::move(*request.machine), policies, progress);
-    run.warnings.insert(run.warnings.begin(), warnings.begin(), warnings.end());
-    return run;
-}
-
 void report(const Run& run, const Arguments& arguments, Console& console) {
     console.warn(run.warnings);
     console.clearProgress();
@@ -114,10 +75,12 @@ void report(const Run& run, const Arguments& arguments, Console& console) {
 
 void run(const Arguments& arguments, Console& console) {
     const Policies policies = builtInPolicies();
-    Request request = requestOf(arguments, policies);
+    Request request = requestOf(arguments, policies, console);
     checkOutputs(arguments, request.scenario);
+    if (isPiped(arguments)) // Not sooner, or a cancel could leave the check's trial file behind.
+        exitWhenInputCloses();
     const Progress progress = [&](std::string_view stage, double done) { console.progress(stage, done); };
-    report(perform(std::move(request), policies, progress), arguments, console);
+    report(runRequest(std::move(request), policies, progress), arguments, console);
 }
 
 } // namespace

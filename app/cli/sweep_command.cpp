@@ -1,6 +1,8 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/piped_request.hpp"
 #include "app/cli/scenario_options.hpp"
 #include "app/core/sweep.hpp"
+#include "engine/formats/reply.hpp"
 #include "engine/formats/report.hpp"
 
 #include <fmt/core.h>
@@ -9,20 +11,24 @@ namespace nearfar::cli {
 namespace {
 
 void sweep(const Arguments& arguments, Console& console) {
-    const Policies policies = builtInPolicies();
-    const Sweep combinations(baseScenario(arguments, policies), givenAssignments(arguments));
+    const Request request = requestWithLists(arguments, console);
+    const Sweep combinations(request.scenario, request.lists);
     const auto announce = [&](std::size_t index) {
         const std::size_t count = combinations.size();
         if (index < count)
             console.progress(fmt::format("run {} of {}", index + 1, count),
                              static_cast<double>(index) / static_cast<double>(count));
     };
-    announce(0);
-    runSweep(combinations, policies, [&](std::size_t index, const Run& run) {
+    const auto report = [&](std::size_t index, const Run& run) {
         console.warn(run.warnings);
-        console.print(index == 0 ? sweepHeader() + sweepRow(run) : sweepRow(run));
+        if (isPiped(arguments))
+            console.print(encodeReply(sweepPointOf(combinations[index], run)));
+        else
+            console.print(index == 0 ? sweepHeader() + sweepRow(run) : sweepRow(run));
         announce(index + 1);
-    });
+    };
+    announce(0);
+    runSweep(combinations, builtInPolicies(), report, request);
 }
 
 } // namespace

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "engine/model/run.hpp"
-#include "engine/model/scenario_fields.hpp"
+#include "app/core/sources.hpp"
 #include "engine/model/sweep_values.hpp"
-#include "policies/policies.hpp"
 
 #include <functional>
 
@@ -31,8 +29,11 @@ private:
     std::size_t size_ = 1;
 };
 
-/// Runs one combination after the other. Names, numbers and machines are checked before the first.
+/// Refuses a wrong name, number, input or machine in any combination.
+void checkSweep(const Sweep& sweep, const Policies& policies, Sources& sources);
+
+/// Runs one combination after the other. All are checked before the first. `carried` stands in for files.
 void runSweep(const Sweep& sweep, const Policies& policies,
-              const std::function<void(std::size_t index, const Run&)>& finished);
+              const std::function<void(std::size_t index, const Run&)>& finished, const Request& carried = {});
 
 } // namespace nearfar

@@ -22,7 +22,7 @@ Session::Session(QString program) : program_(std::move(program)), wanted_{eventi
 
 void Session::run(const Scenario& scenario) {
     wanted_.scenario = scenario;
-    begin(experimentJob(program_, wanted_), false);
+    begin(experimentJob({program_}, wanted_), false);
 }
 
 void Session::change(std::string_view key, std::string_view text) {

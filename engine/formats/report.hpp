@@ -24,6 +24,12 @@ std::string sweepRow(const Run& run);
 /// A row for each point: every setting as asked for, with `mode` and `threads` filled in, then the times.
 std::string sweepPointsCsv(std::span<const SweepPoint> points);
 
+struct Advice;
+
+/// What `nearfar advise` prints.
+std::string adviceText(const Advice& advice);
+std::string adviceJson(const Advice& advice);
+
 struct BoundedRun {
     const Run& run;
     Bounds bounds;

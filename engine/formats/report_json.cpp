@@ -1,3 +1,4 @@
+#include "engine/analysis/advice.hpp"
 #include "engine/analysis/comparison.hpp"
 #include "engine/formats/report.hpp"
 #include "engine/model/scenario_fields.hpp"
@@ -106,6 +107,29 @@ Json growthJson(const TaskGrowth& growth) {
     return {{"local", groupJson(growth.local)}, {"remote", groupJson(growth.remote)}};
 }
 
+Json candidateJson(const Advice& advice, const Candidate& candidate) {
+    const SweepPoint& point = candidate.point;
+    const LaunchSettings& launch = candidate.launch;
+    return {{"threads", point.threads},
+            {"pinning", point.scenario.pinning},
+            {"stealing", point.scenario.stealing},
+            {"placement", point.scenario.placement},
+            {"cores", candidate.cores},
+            {"nodes", candidate.nodes},
+            {"seconds", timesJson(point.seconds)},
+            {"repetitions", candidate.repetitions},
+            {"slowdown", advice.slowdownOf(candidate)},
+            {"within_noise", advice.isWithinNoise(candidate)},
+            {"given", candidate.isGiven},
+            {"environment",
+             {{"OMP_NUM_THREADS", std::to_string(launch.ompNumThreads)},
+              {"OMP_PLACES", launch.ompPlaces.empty() ? Json() : Json(launch.ompPlaces)},
+              {"OMP_PROC_BIND", launch.ompProcBind}}},
+            {"numactl", launch.numactlLine()},
+            {"srun", launch.srunLine()},
+            {"notes", launch.notes}};
+}
+
 } // namespace
 
 std::string runJson(const Run& run) {
@@ -148,6 +172,19 @@ std::string comparisonJson(const BoundedRun& now, const BoundedRun& baseline) {
                     {"baseline", comparedJson(baseline, earlier)},
                     {"run", comparedJson(now, summary)},
                     {"task_growth", comparison.growth ? growthJson(*comparison.growth) : Json()}};
+    return dump(json, 2) + '\n';
+}
+
+std::string adviceJson(const Advice& advice) {
+    Json ranked = Json::array();
+    for (const Candidate& candidate : advice.ranked)
+        ranked.push_back(candidateJson(advice, candidate));
+    const Json json{{"format", 1},
+                    {"mode", advice.fastest().point.simulated ? "simulated" : "native"},
+                    {"warnings", advice.warnings},
+                    {"fastest", candidateJson(advice, advice.fastest())},
+                    {"cheapest", candidateJson(advice, advice.cheapest())},
+                    {"ranked", ranked}};
     return dump(json, 2) + '\n';
 }
 

@@ -10,11 +10,18 @@
 
 namespace nearfar {
 
+void eachMember(Of<Assignment>, const auto& visit) {
+    visit("key", &Assignment::key);
+    visit("text", &Assignment::text);
+}
+
 void eachMember(Of<Request>, const auto& visit) {
     visit("scenario", &Request::scenario);
     visit("input_bytes", &Request::inputBytes);
     visit("particles", &Request::particles);
     visit("machine", &Request::machine);
+    visit("files", &Request::files);
+    visit("lists", &Request::lists);
 }
 
 namespace {

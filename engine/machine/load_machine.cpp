@@ -43,8 +43,7 @@ std::string withUnixLineEnds(std::string text) {
     return text;
 }
 
-Machine readDescription(const std::string& file) {
-    const std::string text = withUnixLineEnds(contentOf(file));
+Machine readDescription(const std::string& text, const std::string& file) {
     if (text.find('\0') != std::string::npos)
         throw InputError(file, 0, "it is not UTF-8 text", "unpack it, or save it as UTF-8");
     if (text.find(machineFormatKey) != std::string::npos || file.ends_with(".toml"))
@@ -55,6 +54,13 @@ Machine readDescription(const std::string& file) {
         return readNumactl(text, file);
     throw InputError(file, 0, text.empty() ? "it is empty" : "it does not describe a machine",
                      "give hwloc XML, the output of 'numactl --hardware', or a nearfar machine file");
+}
+
+Machine machineInFile(const std::string& content, const std::string& file) {
+    Machine machine = readDescription(withUnixLineEnds(content), file);
+    if (machine.name.empty())
+        machine.name = std::filesystem::path(file).filename();
+    return machine;
 }
 
 /// Levels with their types, as in "pack:2 core:4 pu:2", or without, as in "2 4 2".
@@ -75,10 +81,7 @@ Machine readAny(const std::string& name, Warnings& warnings) {
         if (name.find('.') == std::string::npos)
             refuseChoice("machine", name, machineChoices());
     }
-    Machine machine = readDescription(name);
-    if (machine.name.empty())
-        machine.name = std::filesystem::path(name).filename();
-    return machine;
+    return machineInFile(contentOf(name), name);
 }
 
 std::vector<int> osNodesOf(const Machine& machine) {
@@ -120,10 +123,7 @@ void keepCpuNodes(Machine& machine, const std::string& list) {
     keepPus(machine, osPus);
 }
 
-} // namespace
-
-Machine loadMachine(const Scenario& scenario, Warnings& warnings) {
-    Machine machine = readAny(scenario.machine, warnings);
+Machine readyFor(const Scenario& scenario, Machine machine, Warnings& warnings) {
     checkUsable(scenario.machine, machine);
     if (scenario.mode == "native" && scenario.machine != host)
         machine = hostWithCostsOf(machine, scenario.machine, warnings);
@@ -141,6 +141,16 @@ Machine loadMachine(const Scenario& scenario, Warnings& warnings) {
     if (!scenario.cpuNodes.empty())
         keepCpuNodes(machine, scenario.cpuNodes);
     return machine;
+}
+
+} // namespace
+
+Machine loadMachine(const Scenario& scenario, Warnings& warnings) {
+    return readyFor(scenario, readAny(scenario.machine, warnings), warnings);
+}
+
+Machine loadMachine(const Scenario& scenario, const std::string& description, Warnings& warnings) {
+    return readyFor(scenario, machineInFile(description, scenario.machine), warnings);
 }
 
 std::vector<Choice> machineChoices() {

@@ -8,6 +8,8 @@ namespace nearfar {
 
 /// The machine that the scenario names, restricted to its `cpus` and `cpuNodes`, with every cost filled in.
 Machine loadMachine(const Scenario& scenario, Warnings& warnings);
+/// The same for a caller that holds the content of the machine's file.
+Machine loadMachine(const Scenario& scenario, const std::string& description, Warnings& warnings);
 
 /// "host" and the presets.
 std::vector<Choice> machineChoices();

@@ -209,6 +209,24 @@ TEST_CASE("compare takes the first run as the baseline, and agrees with what eac
     CHECK(runScript(folder, "nearfar compare near.nearfar absent").status == 2);
 }
 
+TEST_CASE("advise ranks settings that run repeats, and prints lines that a shell takes") {
+    const test::ScratchFolder folder;
+    const std::string problem = " --machine haswell-2s --count 500 --depth 2 --order 1 ";
+    const Json json = Json::parse(outputOf(folder, "nearfar advise --json" + problem));
+    const Json& fastest = json["fastest"];
+    CHECK(json["ranked"][0] == fastest);
+    CHECK(json["cheapest"]["slowdown"] <= 1.05);
+    const std::string text = outputOf(folder, "nearfar advise" + problem + "| tee advice");
+    CHECK_THAT(text, Contains(fastest["numactl"].get<std::string>()) && Contains(fastest["srun"].get<std::string>()));
+    CHECK(Json::parse(outputOf(folder, "nearfar run --json" + problem +
+                                           "$(sed -n 's/^Fastest.*: //p' advice)"))["seconds"]["run"] ==
+          fastest["seconds"]["run"]);
+    CHECK(outputOf(folder, "eval \"$(grep -m1 'export OMP' advice)\"; printenv OMP_NUM_THREADS") ==
+          fastest["threads"].dump() + '\n');
+    for (const char* fault : {"--threads 0", "--pinning tight", "--order 1,2", "--placement bind:7", "- </dev/null"})
+        CHECK(runScript(folder, "nearfar advise" + problem + fault).status == 2);
+}
+
 // Users hold files like these. If this fails, mend the program and leave the files as they are.
 TEST_CASE("runs and scenarios of version 1 still open") {
     const test::ScratchFolder folder;

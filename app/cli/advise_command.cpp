@@ -1,0 +1,44 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/piped_request.hpp"
+#include "app/cli/scenario_options.hpp"
+#include "app/core/advise.hpp"
+#include "engine/formats/reply.hpp"
+#include "engine/formats/report.hpp"
+
+#include <algorithm>
+
+namespace nearfar::cli {
+namespace {
+
+/// Only the searched settings stay lists. The others are taken as `run` takes them.
+void settleOtherOptions(Request& request) {
+    std::vector<Assignment> lists, others;
+    for (const Assignment& option : request.lists)
+        (std::ranges::count(searchedKeys, option.key) > 0 ? lists : others).push_back(option);
+    request.scenario = withAssignments(request.scenario, others);
+    request.lists = std::move(lists);
+}
+
+void giveAdvice(const Arguments& arguments, Console& console) {
+    Request request = requestWithLists(arguments, console);
+    settleOtherOptions(request);
+    const Advice advice =
+        advise(request, builtInPolicies(), [&](std::string_view stage, double done) { console.progress(stage, done); });
+    console.warn(advice.warnings);
+    if (arguments.has("--json"))
+        console.print(adviceJson(advice));
+    else
+        console.print(isPiped(arguments) ? encodeReply(advice) : adviceText(advice));
+}
+
+} // namespace
+
+Command adviseCommand() {
+    return {"advise", "Search thread counts and policies, and print the matching OpenMP, numactl and srun settings",
+            scenarioParameters("A TOML file of settings, which the options override. --threads, --pinning,\n"
+                               "--stealing and --placement limit the search to a list or a range",
+                               {{"--json", "", "Print one JSON object in place of the text"}, progressParameter()}),
+            giveAdvice};
+}
+
+} // namespace nearfar::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+// The SCENARIO `-`, by which the window drives a command.
+
+#include "app/cli/command.hpp"
+#include "engine/formats/request.hpp"
+
+namespace nearfar::cli {
+
+bool isPiped(const Arguments& arguments);
+
+/// Tells the caller our version, and reads its request from standard input.
+Request receiveRequest(const Arguments& arguments, Console& console);
+
+/// The caller's end of the pipe closes when it cancels, and also when it dies or its ssh connection does.
+void exitWhenInputCloses();
+
+/// For a command that takes lists: the piped request, whose end of input cancels, or else the command line's.
+Request requestWithLists(const Arguments& arguments, Console& console);
+
+} // namespace nearfar::cli

@@ -1,0 +1,279 @@
+#include "app/core/advise.hpp"
+
+#include "app/core/sweep.hpp"
+#include "engine/analysis/words.hpp"
+#include "engine/model/limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+namespace nearfar {
+namespace {
+
+constexpr int leastNativeRepetitions = 5;
+
+using Values = std::vector<std::string>;
+
+/// Where the time is likely to turn: at powers of two, at whole nodes, at all cores and at all hardware threads.
+std::set<int> landmarkCounts(const Machine& machine) {
+    constexpr std::size_t everyNodeUpTo = 4;
+    std::set<int> counts{static_cast<int>(machine.cores.size()), static_cast<int>(machine.pus.size())};
+    int cores = 0;
+    std::size_t nodes = 0;
+    for (const Machine::Node& node : machine.nodes) {
+        if (node.cores.empty())
+            continue;
+        cores += static_cast<int>(node.cores.size());
+        if (++nodes <= everyNodeUpTo || std::has_single_bit(nodes))
+            counts.insert(cores);
+    }
+    for (int count = 1, firstNode = *counts.begin(); count < firstNode; count *= 2)
+        counts.insert(count);
+    counts.erase(counts.upper_bound(limits::threads), counts.end());
+    return counts;
+}
+
+/// A setting with every time that it has taken.
+struct Trial {
+    Candidate candidate;
+    std::vector<double> repetitionSeconds;
+
+    double seconds() const { return candidate.point.seconds.run; }
+    int threads() const { return candidate.point.threads; }
+    const Scenario& scenario() const { return candidate.point.scenario; }
+};
+
+/// Changes one setting at a time, from the best so far. Trying every combination would take thousands of runs.
+class Search {
+public:
+    Search(const Request& request, const Policies& policies, const Progress& progress)
+        : policies_(policies), progress_(progress), sources_(request), given_(request.scenario) {
+        for (const auto& [key, list] : request.lists)
+            std::ranges::move(expandValues(key, list), std::back_inserter(listed_[key]));
+        checkSweep(Sweep(given_, request.lists), policies, sources_);
+        machine_ = &sources_.machine(given_);
+    }
+
+    Advice run() {
+        Scenario start = given_;
+        for (const std::string_view key : searchedKeys)
+            setField(start, key, valuesOf(key).front());
+        if (std::ranges::all_of(listed_, [&](const auto& list) { return isListed(list.first); }))
+            attempt(given_).candidate.isGiven = true;
+
+        tryThreadCounts(start, valuesOf("pinning"), 0, 0.55);
+        for (const double done : {0.55, 0.75}) {
+            done_ = done;
+            tryPolicies(fastest().scenario());
+            tryPolicies(cheapest().scenario());
+            tryThreadCounts(fastest().scenario(), {fastest().scenario().pinning}, done + 0.05, done + 0.1);
+            if (!listed_.contains("threads"))
+                tryBetweenCounts();
+        }
+        if (!isSimulated(given_))
+            measureLeadersAgain();
+
+        Advice advice{.warnings = std::move(warnings_)};
+        for (Trial* const trial : ranking())
+            advice.ranked.push_back(std::move(trial->candidate));
+        return advice;
+    }
+
+private:
+    bool isListed(const std::string& key) const {
+        return std::ranges::count(listed_.at(key), fieldText(given_, key)) > 0;
+    }
+
+    Values valuesOf(std::string_view key) const {
+        if (const auto list = listed_.find(key); list != listed_.end())
+            return list->second;
+        Values values;
+        if (key == "threads")
+            for (const int count : landmarkCounts(*machine_))
+                values.push_back(std::to_string(count));
+        // Left out: names that need an argument, and the two that end with the same homes as `owner`.
+        for (const Choice& choice : optionChoices(key, policies_))
+            if (choice.name.find(':') == std::string_view::npos && choice.name != "first-touch" &&
+                choice.name != "migrate")
+                values.emplace_back(choice.name);
+        return values;
+    }
+
+    /// Threads that were moved by hand belong to the given setting alone.
+    static Scenario with(Scenario scenario, std::string_view key, std::string_view value) {
+        setField(scenario, key, value);
+        scenario.seats.clear();
+        return scenario;
+    }
+
+    Scenario resolved(Scenario scenario) const {
+        scenario.threads =
+            scenario.threads.value_or(std::min(static_cast<int>(machine_->cores.size()), limits::threads));
+        scenario.repeat = repetitions();
+        return scenario;
+    }
+
+    /// From many threads to few, so that counts which would only be slow to time can be left out.
+    void tryThreadCounts(const Scenario& start, const Values& pinnings, double doneBefore, double doneAfter) {
+        constexpr double hopeless = 2;
+        std::set<int, std::greater<>> counts;
+        for (const std::string& count : valuesOf("threads"))
+            counts.insert(*resolved(with(start, "threads", count)).threads);
+        done_ = doneBefore;
+        for (const int count : counts) {
+            if (!listed_.contains("threads") && !trials_.empty() && leastWork_ / count > hopeless * fastest().seconds())
+                break;
+            for (const std::string& pinning : pinnings)
+                attempt(with(with(start, "pinning", pinning), "threads", std::to_string(count)));
+            done_ += (doneAfter - doneBefore) / static_cast<double>(counts.size());
+        }
+    }
+
+    void tryPolicies(const Scenario& start) {
+        const Trial* best = &attempt(start);
+        for (const std::string_view key : {"stealing", "placement", "pinning"})
+            for (const std::string& value : valuesOf(key))
+                if (const Trial& trial = attempt(with(best->scenario(), key, value)); trial.seconds() < best->seconds())
+                    best = &trial;
+    }
+
+    /// Halves the gaps beside the fastest count twice, and the one below the cheapest until it is a few percent.
+    void tryBetweenCounts() {
+        constexpr int finestShare = 32;
+        const auto halfway = [&](const Trial& from, int direction) {
+            int gap = 0;
+            for (const Trial& other : trials_)
+                if (const int distance = (other.threads() - from.threads()) * direction; distance > 0)
+                    gap = gap == 0 ? distance : std::min(gap, distance);
+            const int count = from.threads() + direction * (gap / 2);
+            const bool isOpen = gap > std::max(1, from.threads() / finestShare) && count <= std::ssize(machine_->pus);
+            if (isOpen)
+                attempt(with(from.scenario(), "threads", std::to_string(count)));
+            return isOpen;
+        };
+        for (const int direction : {+1, -1, +1, -1})
+            halfway(fastest(), direction);
+        while (halfway(cheapest(), -1)) {
+        }
+    }
+
+    /// The fastest of many measurements is partly the luckiest, and the machine's load drifts. So the leaders are
+    /// measured again in turn, and whoever then leads has been measured as often.
+    void measureLeadersAgain() {
+        constexpr std::size_t leaders = 4;
+        const std::size_t enough = 3 * static_cast<std::size_t>(repetitions());
+        done_ = 0.9;
+        for (bool measured = true; std::exchange(measured, false);) {
+            std::vector<Trial*> trials = ranking();
+            trials.resize(std::min(leaders, trials.size()));
+            trials.push_back(&cheapest());
+            for (Trial* const trial : trials)
+                if (trial->repetitionSeconds.size() < enough) {
+                    measure(*trial);
+                    measured = true;
+                }
+        }
+    }
+
+    int repetitions() const { return std::max(given_.repeat, isSimulated(given_) ? 1 : leastNativeRepetitions); }
+
+    /// What sets a run apart: pinnings often give the same seats, and on one node the other policies do nothing.
+    using Effect = std::tuple<std::vector<std::vector<int>>, std::string, std::string>;
+
+    Effect effectOf(const Scenario& asked) const {
+        const Scenario scenario = resolved(asked);
+        std::vector<std::vector<int>> places;
+        std::set<int> nodes;
+        for (Seat& seat : policies_.seats({*machine_, scenario})) {
+            places.push_back(std::move(seat.allowedPus));
+            nodes.insert(seat.node);
+        }
+        const bool isTogether = nodes.size() == 1;
+        const bool isAtHome = machine_->nodes.size() == 1 || (isTogether && scenario.placement == "serial");
+        return {std::move(places), isTogether ? "" : scenario.stealing, isAtHome ? "owner" : scenario.placement};
+    }
+
+    Trial& attempt(const Scenario& scenario) {
+        Trial*& trial = trialOf_[effectOf(scenario)];
+        if (!trial) {
+            trial = &trials_.emplace_back(Trial{.candidate = {.point = {.scenario = scenario}}});
+            measure(*trial);
+        }
+        return *trial;
+    }
+
+    void measure(Trial& trial) {
+        const Scenario scenario = resolved(trial.scenario());
+        if (progress_)
+            progress_(fmt::format("trying {}, {}, {}, {}", words::count(*scenario.threads, "thread"), scenario.pinning,
+                                  scenario.stealing, scenario.placement),
+                      done_);
+        const Run run = sources_.run(scenario, policies_);
+        std::ranges::copy(run.repetitionSeconds, std::back_inserter(trial.repetitionSeconds));
+        std::set<int> cores, nodes;
+        for (const Seat& seat : run.steps.back().plan.seats) {
+            cores.insert(seat.core);
+            nodes.insert(seat.node);
+        }
+        Candidate& candidate = trial.candidate;
+        candidate.point = sweepPointOf(trial.scenario(), run);
+        candidate.point.seconds = runTimes(trial.repetitionSeconds);
+        candidate.cores = static_cast<int>(cores.size());
+        candidate.nodes = static_cast<int>(nodes.size());
+        candidate.repetitions = static_cast<int>(trial.repetitionSeconds.size());
+        candidate.launch = launchSettings(run);
+
+        // Measured tasks include their waits for memory, which fewer threads may not have; so take a modest share.
+        double work = 0;
+        for (const Step& step : run.steps)
+            work += step.trace.accounting.compute / (run.simulated() ? 1 : 2);
+        leastWork_ = std::min(leastWork_, work);
+        for (const std::string& warning : run.warnings)
+            if (std::ranges::count(warnings_, warning) == 0)
+                warnings_.push_back(warning);
+    }
+
+    std::vector<Trial*> ranking() {
+        std::vector<Trial*> trials;
+        trials.reserve(trials_.size());
+        for (Trial& trial : trials_)
+            trials.push_back(&trial);
+        std::ranges::stable_sort(trials, {}, [](const Trial* t) { return std::pair(t->seconds(), t->threads()); });
+        return trials;
+    }
+
+    Trial& fastest() { return *ranking().front(); }
+
+    Trial& cheapest() {
+        std::vector<Trial*> trials = ranking();
+        const double slowest = acceptedSlowdown * trials.front()->seconds();
+        std::erase_if(trials, [&](const Trial* trial) { return trial->seconds() > slowest; });
+        return *std::ranges::min(trials, {}, &Trial::threads);
+    }
+
+    const Policies& policies_;
+    const Progress& progress_;
+    Sources sources_;
+    Scenario given_;
+    std::map<std::string, Values, std::less<>> listed_;
+    const Machine* machine_ = nullptr;
+    std::deque<Trial> trials_; ///< A deque keeps references valid.
+    std::map<Effect, Trial*> trialOf_;
+    double leastWork_ = std::numeric_limits<double>::infinity(); ///< Seconds of all threads' arithmetic.
+    double done_ = 0;
+    Warnings warnings_;
+};
+
+} // namespace
+
+Advice advise(const Request& request, const Policies& policies, const Progress& progress) {
+    for (const Assignment& list : request.lists)
+        if (std::ranges::count(searchedKeys, list.key) == 0)
+            throw InputError(fmt::format("the search does not vary {}", list.key), "give it one value");
+    return Search(request, policies, progress).run();
+}
+
+} // namespace nearfar

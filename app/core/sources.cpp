@@ -1,0 +1,94 @@
+#include "app/core/sources.hpp"
+
+#include "engine/formats/files.hpp"
+#include "engine/formats/particle_file.hpp"
+#include "engine/machine/load_machine.hpp"
+
+#include <utility>
+
+namespace nearfar {
+namespace {
+
+auto machineKey(const Scenario& scenario) {
+    return std::array{scenario.machine, scenario.cpus, scenario.cpuNodes, scenario.mode};
+}
+
+auto particlesKey(const Scenario& s) {
+    return std::tuple(s.input, s.format, s.charge, s.atomStyle, s.generate, s.count, s.input.empty() ? s.seed : 0);
+}
+
+const std::string* carriedFile(const Request& request, const std::string& name) {
+    const auto file = request.files.find(name);
+    return file == request.files.end() ? nullptr : &file->second;
+}
+
+const std::string* carriedInput(const Request& request, const std::string& name) {
+    return request.inputBytes && name == request.scenario.input ? &*request.inputBytes : carriedFile(request, name);
+}
+
+Machine machineFor(const Scenario& scenario, const Request& request, Warnings& warnings) {
+    if (request.machine && machineKey(scenario) == machineKey(request.scenario))
+        return *request.machine;
+    const std::string* const description = carriedFile(request, scenario.machine);
+    return description ? loadMachine(scenario, *description, warnings) : loadMachine(scenario, warnings);
+}
+
+Particles particlesFor(const Scenario& scenario, const Request& request, Warnings& warnings) {
+    if (request.particles && particlesKey(scenario) == particlesKey(request.scenario))
+        return *request.particles;
+    const std::string* const bytes = carriedInput(request, scenario.input);
+    return bytes ? parseParticles(*bytes, scenario, warnings) : loadParticles(scenario, warnings);
+}
+
+void prepend(const Warnings& warnings, Run& run) {
+    run.warnings.insert(run.warnings.begin(), warnings.begin(), warnings.end());
+}
+
+} // namespace
+
+Run runRequest(Request request, const Policies& policies, const Progress& progress) {
+    const Scenario scenario = request.scenario;
+    checkNames(scenario, policies);
+    Warnings warnings;
+    Machine machine = machineFor(scenario, request, warnings);
+    if (progress)
+        progress(scenario.input.empty() ? "generating particles" : "reading particles", 0);
+    Particles particles = particlesFor(scenario, request, warnings);
+    std::exchange(request, {}); // A large input would otherwise hold its memory twice during the run.
+    Run run = runExperiment(scenario, std::move(particles), std::move(machine), policies, progress);
+    prepend(warnings, run);
+    return run;
+}
+
+void Sources::checkInput(const std::string& name) const {
+    if (!carriedInput(request_, name) && !(request_.particles && name == request_.scenario.input))
+        checkReadable(name);
+}
+
+const Machine& Sources::machine(const Scenario& scenario) {
+    return loadedMachine(scenario).value;
+}
+
+Run Sources::run(const Scenario& scenario, const Policies& policies) {
+    const Loaded<Machine>& loaded = loadedMachine(scenario);
+    if (!particlesOf_ || particlesKey(scenario) != particlesKey(*particlesOf_)) {
+        particlesOf_.reset();
+        particles_ = {};
+        particles_.value = particlesFor(scenario, request_, particles_.warnings);
+        particlesOf_ = scenario;
+    }
+    Run run = runExperiment(scenario, particles_.value, loaded.value, policies);
+    prepend(particles_.warnings, run);
+    prepend(loaded.warnings, run);
+    return run;
+}
+
+const Sources::Loaded<Machine>& Sources::loadedMachine(const Scenario& scenario) {
+    if (const auto known = machines_.find(machineKey(scenario)); known != machines_.end())
+        return known->second;
+    Loaded<Machine> loaded;
+    loaded.value = machineFor(scenario, request_, loaded.warnings);
+    return machines_[machineKey(scenario)] = std::move(loaded);
+}
+
+} // namespace nearfar

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/core/experiment.hpp"
+#include "engine/formats/request.hpp"
+
+#include <map>
+
+namespace nearfar {
+
+/// Runs the request's scenario. What the request carries stands in for the files that the scenario names.
+Run runRequest(Request request, const Policies& policies, const Progress& progress = {});
+
+/// The machines and particles of many runs: each machine is loaded once, and particles until others are needed.
+class Sources {
+public:
+    /// The request must outlive it.
+    explicit Sources(const Request& request) : request_(request) {}
+
+    /// Throws for an input that can be neither read here nor taken from the request.
+    void checkInput(const std::string& name) const;
+    const Machine& machine(const Scenario& scenario);
+    Run run(const Scenario& scenario, const Policies& policies);
+
+private:
+    /// With the warnings that every run on it repeats.
+    template <class T>
+    struct Loaded {
+        T value;
+        Warnings warnings;
+    };
+
+    const Loaded<Machine>& loadedMachine(const Scenario& scenario);
+
+    const Request& request_;
+    std::map<std::array<std::string, 4>, Loaded<Machine>> machines_;
+    std::optional<Scenario> particlesOf_;
+    Loaded<Particles> particles_;
+};
+
+} // namespace nearfar

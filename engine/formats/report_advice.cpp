@@ -1,0 +1,58 @@
+#include "engine/analysis/advice.hpp"
+#include "engine/analysis/words.hpp"
+#include "engine/formats/report.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace nearfar {
+namespace {
+
+std::string tableRow(const std::array<std::string, 9>& cells) {
+    std::string row = fmt::format("{:>4}  {:>7}  {:>5}  {:<8} {:<13} {:<11} {:>8}  {:>8}  {}", cells[0], cells[1],
+                                  cells[2], cells[3], cells[4], cells[5], cells[6], cells[7], cells[8]);
+    return row.erase(row.find_last_not_of(' ') + 1) + '\n';
+}
+
+std::string rankedTable(const Advice& advice) {
+    constexpr std::size_t shownRanks = 10;
+    std::string table =
+        tableRow({"Rank", "Threads", "Nodes", "Pinning", "Stealing", "Placement", "Time", "Slowdown", ""});
+    for (std::size_t rank = 0; rank < advice.ranked.size(); ++rank) {
+        const Candidate& candidate = advice.ranked[rank];
+        const Scenario& scenario = candidate.point.scenario;
+        if (rank < shownRanks || candidate.isGiven || &candidate == &advice.cheapest())
+            table += tableRow({std::to_string(rank + 1), std::to_string(candidate.point.threads),
+                               std::to_string(candidate.nodes), scenario.pinning, scenario.stealing, scenario.placement,
+                               words::seconds(candidate.point.seconds.run), words::factor(advice.slowdownOf(candidate)),
+                               advice.remarkOn(candidate)});
+    }
+    return table;
+}
+
+/// Notes that are in `said` are not said again.
+std::string launchText(std::string_view title, const Candidate& candidate, std::set<std::string>& said) {
+    const Scenario& scenario = candidate.point.scenario;
+    const LaunchSettings& launch = candidate.launch;
+    std::string text =
+        fmt::format("{}: --threads {} --pinning {} --stealing {} --placement {}\n  {}\n  {}\n  {}\n", title,
+                    candidate.point.threads, scenario.pinning, scenario.stealing, scenario.placement,
+                    launch.environmentLine(), launch.numactlLine(), launch.srunLine());
+    for (const std::string& note : launch.notes)
+        if (said.insert(note).second)
+            text += fmt::format("  # {}\n", note);
+    return text;
+}
+
+} // namespace
+
+std::string adviceText(const Advice& advice) {
+    const bool differ = &advice.cheapest() != &advice.fastest();
+    std::set<std::string> said;
+    std::string text = fmt::format("{}\n\n{}\n", advice.verdict(), rankedTable(advice));
+    text += launchText(differ ? "Fastest" : "Fastest and cheapest", advice.fastest(), said);
+    return differ ? text + '\n' + launchText("Cheapest", advice.cheapest(), said) : text;
+}
+
+} // namespace nearfar
