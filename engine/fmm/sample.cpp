@@ -15,7 +15,10 @@ public:
     void offer(Draw draw, double chance) {
         if (chance >= 1) {
             draws_.push_back(draw);
-        } else if ((untilNext_ -= chance) < 0) {
+            return;
+        }
+        untilNext_ -= chance;
+        if (untilNext_ < 0) {
             // Steps of varying length, whose mean is 1, keep the sample from locking on to a lattice.
             untilNext_ += 0.75 + 0.5 * random_.unit();
             draws_.push_back({draw.particle, draw.standsFor / chance});
