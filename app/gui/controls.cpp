@@ -98,7 +98,8 @@ void Controls::resizeEvent(QResizeEvent* event) {
     QScrollArea::resizeEvent(event);
 }
 
-void Controls::reflect(const Scenario& scenario, const Run* run) {
+void Controls::reflect(const Scenario& scenario, const Run* run, const QString& prefix) {
+    machine_->setItemText(machine_->findData("host"), prefix.isEmpty() ? "This computer" : prefix);
     for (const auto& reflector : reflectors_)
         reflector(scenario, run);
 }
@@ -141,8 +142,7 @@ QComboBox* Controls::makeSourceBox(const QString& key, const QString& fileKey) {
 }
 
 void Controls::addMachine() {
-    QComboBox* box = makeSourceBox("machine", "machine");
-    box->setItemText(box->findData("host"), "This computer");
+    QComboBox* box = machine_ = makeSourceBox("machine", "machine");
     addHeading("Machine")->addWidget(box, 1);
     QLabel* summary = viz::makeLabel({}, "hint");
     summary->setMinimumWidth(1);
@@ -248,7 +248,13 @@ void Controls::addMore() {
         more->setVisible(open);
     });
     column_->addSpacing(2);
-    column_->addWidget(button);
+    QPushButton* best = viz::makeButton("Find best", "Search thread counts and policies for the fastest (F7)");
+    best->setObjectName("find best");
+    connect(best, &QPushButton::clicked, this, &Controls::bestWanted);
+    auto* row = new QHBoxLayout;
+    row->addWidget(button, 1);
+    row->addWidget(best);
+    column_->addLayout(row);
     column_->addWidget(more);
 }
 

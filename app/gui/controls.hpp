@@ -27,7 +27,7 @@ public:
     Controls();
 
     /// `run` is the one on screen, if any. It gives the values that the program chose.
-    void reflect(const Scenario& scenario, const Run* run);
+    void reflect(const Scenario& scenario, const Run* run, const QString& prefix);
     viz::FigureWidget& diagram() const { return *diagram_; }
 
 signals:
@@ -36,6 +36,7 @@ signals:
     /// The thread slider was taken hold of or let go.
     void sliding(bool held);
     void fileWanted(const QString& key);
+    void bestWanted();
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -55,6 +56,7 @@ private:
 
     Policies policies_ = builtInPolicies();
     QVBoxLayout* column_;
+    QComboBox* machine_ = nullptr;
     viz::FigureWidget* diagram_;
     std::vector<std::function<void(const Scenario&, const Run*)>> reflectors_;
 };

@@ -2,6 +2,7 @@
 
 #include "app/core/names.hpp"
 #include "app/core/reproduce/eventify.hpp"
+#include "app/gui/headless.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/pictures.hpp"
 #include "viz/figures/wording.hpp"
@@ -11,6 +12,7 @@
 #include <QCommandLineParser>
 #include <QLoggingCategory>
 #include <QScreen>
+#include <QSettings>
 
 #include <clocale>
 #include <iostream>
@@ -23,9 +25,13 @@ using viz::text;
 struct Arguments {
     std::string file;
     std::vector<Assignment> options;
-    std::optional<std::string> picture;
-    const viz::View* view = nullptr; ///< Null for the whole window.
+    std::optional<ExportOrder> order;
+    std::optional<viz::Theme> theme;
+    std::string baseline;
+    QString prefix;
 };
+
+constexpr std::array themes{Choice{"light", "Dark on white"}, Choice{"dark", "Light on black"}};
 
 std::vector<Choice> viewChoices() {
     std::vector<Choice> choices = choicesOf(viz::views());
@@ -41,7 +47,11 @@ void declareOptions(QCommandLineParser& parser) {
     QStringList views;
     for (const Choice& choice : viewChoices())
         views << text(choice.name);
-    parser.addOption({"export", "Write a picture and exit; needs no display", "FILE.png"});
+    parser.addOption({"export", "Write a .png, .svg, .pdf or .csv file and exit; needs no display", "FILE"});
+    parser.addOption({"size", "The exported picture's pixels, such as 1920x1080", "WxH"});
+    parser.addOption({"baseline", "Compare with this saved run", "RUN"});
+    parser.addOption({"theme", "light or dark", "NAME"});
+    parser.addOption({"prefix", "Run on the computer that these words reach, such as 'ssh server'", "TEXT"});
     parser.addOption({"command", "Print the `nearfar run` line for the same experiment and exit"});
     parser.addOption({"view", "What to export: " + views.join(", "), "VIEW", "window"});
     for (const ScenarioField& field : scenarioFields())
@@ -58,73 +68,58 @@ Arguments argumentsOf(const QCommandLineParser& parser) {
             arguments.options.push_back({std::string(field.key), parser.value(text(field.key)).toStdString()});
     for (const Assignment& option : arguments.options)
         checkName(option, builtInPolicies());
+    arguments.baseline = parser.value("baseline").toStdString();
+    arguments.prefix = parser.value("prefix").trimmed();
+    if (!arguments.prefix.isEmpty()) {
+        if (parser.isSet("machine") && parser.value("machine") != "host")
+            throw InputError("--prefix runs on the computer that it reaches, and --machine names another", "give only one of them");
+        arguments.options.push_back({"machine", "host"});
+    }
+    if (parser.isSet("theme"))
+        arguments.theme = choose(themes, "theme", parser.value("theme").toStdString()).name == "dark" ? viz::Theme::dark : viz::Theme::light;
     const std::vector<Choice> views = viewChoices();
-    if (const std::string_view name = choose(views, "view", parser.value("view").toStdString()).name; name != "window")
-        arguments.view = &viz::view(name);
-    if (parser.isSet("export"))
-        checkPicturePath(arguments.picture.emplace(parser.value("export").toStdString()));
-    else if (parser.isSet("view"))
-        throw InputError("--view has no effect without --export", "add --export FILE.png");
+    const std::string_view view = choose(views, "view", parser.value("view").toStdString()).name;
+    if (parser.isSet("export")) {
+        arguments.order = {parser.value("export").toStdString(), view == "window" ? nullptr : &viz::view(view),
+                           parser.isSet("size") ? std::optional(parsePictureSize(parser.value("size"))) : std::nullopt};
+        arguments.order->check();
+    } else if (parser.isSet("view") || parser.isSet("size")) {
+        throw InputError("--view and --size have no effect without --export", "add --export FILE.png");
+    }
     return arguments;
 }
 
-/// What to show first: a saved run as it is, or else a new run of the scenario.
-struct Start {
-    Scenario scenario;
-    ExhibitPointer saved;
-    bool needsRun = true;
-
-    explicit Start(const Arguments& arguments) {
-        if (arguments.file.empty() || kindOfFile(arguments.file) != FileKind::run) {
-            scenario = startingScenario(arguments.file, arguments.options);
-        } else {
-            saved = readingJob(arguments.file)({}, [](const QString&, double) {});
-            scenario = withOptions(saved->run.scenario, arguments.options);
-            needsRun = !arguments.options.empty();
-        }
-    }
-};
-
-QString enginePath() {
-    return QCoreApplication::applicationDirPath() + "/nearfar";
+/// The one chosen last, or else the desktop's.
+viz::Theme usualTheme(const QSettings& settings) {
+    const bool darkDesktop = QApplication::palette().color(QPalette::Window).lightness() < 128;
+    return settings.value("theme", darkDesktop ? "dark" : "light") == "dark" ? viz::Theme::dark : viz::Theme::light;
 }
 
-void exportPicture(const Arguments& arguments, const Start& start) {
-    const ExhibitPointer exhibit =
-        start.needsRun
-            ? experimentJob(enginePath(), {start.scenario, start.saved, start.saved})({}, [](const QString&, double) {})
-            : start.saved;
-    for (const std::string& warning : exhibit->run.warnings)
-        std::cerr << "warning: " << warning << '\n';
-    if (arguments.view) {
-        const std::unique_ptr<viz::Figure> figure = arguments.view->make();
-        figure->show({exhibit, nullptr});
-        exportView(*arguments.picture, *arguments.view, *figure, exhibit->run);
-        return;
+int showWindow(const Arguments& arguments, const Start& start, const ExhibitPointer& baseline) {
+    QSettings settings("nearfar", "nearfar");
+    viz::applyLook(arguments.theme.value_or(usualTheme(settings)));
+    Session session(enginePath());
+    MainWindow window(session, &settings);
+    if (!window.restoreGeometry(settings.value("layout/window").toByteArray()))
+        window.resize((window.screen()->availableSize() * 0.85)
+                          .expandedTo(window.size())
+                          .boundedTo(window.screen()->availableSize().boundedTo({1800, 1050})));
+    if (baseline) {
+        session.adopt(baseline);
+        session.pinBaseline(0);
     }
-    Session session(enginePath());
-    MainWindow window(session);
-    session.adopt(exhibit);
-    window.show();
-    QCoreApplication::processEvents();
-    exportWindow(*arguments.picture, window);
-}
-
-int showWindow(const Start& start) {
-    Session session(enginePath());
-    MainWindow window(session);
-    window.resize((window.screen()->availableSize() * 0.85)
-                      .expandedTo(window.size())
-                      .boundedTo(window.screen()->availableSize().boundedTo({1800, 1050})));
+    if (!arguments.file.empty())
+        emit session.fileOpened(text(arguments.file));
     // The window opens on a finished run, unless that takes long. If the first run fails, another stands in.
     QObject::connect(&session, &Session::runArrived, &window, &QWidget::show, Qt::SingleShotConnection);
     QTimer::singleShot(800, &window, [&] {
-        if (!session.shown().current)
+        if (!window.isVisible() && session.isBusy())
             window.show();
     });
     QObject::connect(
         &session, &Session::failed, &window,
         [&](const QString& message) {
+            window.show();
             if (session.shown().current)
                 return;
             std::cerr << "nearfar-gui: " << message.toStdString() << '\n';
@@ -133,6 +128,7 @@ int showWindow(const Start& start) {
         Qt::SingleShotConnection);
     if (start.saved)
         session.adopt(start.saved);
+    session.setPrefix(arguments.prefix);
     if (start.needsRun)
         session.run(start.scenario);
     return QApplication::exec();
@@ -154,12 +150,13 @@ int launchOrThrow(int argc, char** argv) {
         return 0;
     }
     const Arguments arguments = argumentsOf(parser);
-    const Start start(arguments);
+    const Start start(arguments.file, arguments.options);
+    const ExhibitPointer baseline = arguments.baseline.empty() ? nullptr : readingJob(arguments.baseline)({}, [](const QString&, double) {});
     if (parser.isSet("command")) {
         std::cout << scenarioCommand(start.scenario) << '\n';
         return 0;
     }
-    if (arguments.picture) {
+    if (arguments.order) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         QLoggingCategory::setFilterRules("default.warning=false"); // They are about the desktop that is not there.
     } else if (!hasDisplay()) {
@@ -169,10 +166,11 @@ int launchOrThrow(int argc, char** argv) {
     int nameOnly = 1; // Qt would take some of our options for its own.
     QApplication application(nameOnly, argv);
     std::setlocale(LC_NUMERIC, "C"); // QApplication has just taken it from the environment.
-    viz::applyLook(application);
-    if (!arguments.picture)
-        return showWindow(start);
-    exportPicture(arguments, start);
+    QLocale::setDefault(QLocale::c()); // The window speaks English, and its numbers match the command line's.
+    if (!arguments.order)
+        return showWindow(arguments, start, baseline);
+    viz::applyLook(arguments.theme.value_or(viz::Theme::light));
+    exportHeadless(*arguments.order, start, arguments.prefix, baseline);
     return 0;
 }
 

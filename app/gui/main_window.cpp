@@ -1,49 +1,44 @@
 #include "app/gui/main_window.hpp"
 
-#include "app/core/reproduce/eventify.hpp"
+#include "app/gui/advice_panel.hpp"
 #include "app/gui/controls.hpp"
-#include "app/gui/pictures.hpp"
-#include "engine/formats/files.hpp"
-#include "engine/formats/run_file.hpp"
-#include "engine/formats/scenario_file.hpp"
+#include "app/gui/history_table.hpp"
+#include "app/gui/menus.hpp"
+#include "app/gui/status_bar.hpp"
 #include "viz/figures/wording.hpp"
 #include "viz/widgets/dashboard.hpp"
 #include "viz/widgets/headline_bar.hpp"
 #include "viz/widgets/parts.hpp"
 
 #include <QBoxLayout>
-#include <QClipboard>
+#include <QComboBox>
 #include <QDropEvent>
 #include <QFileDialog>
-#include <QGuiApplication>
 #include <QLabel>
-#include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
-#include <QProgressBar>
 #include <QPushButton>
-#include <QStatusBar>
+#include <QSettings>
 
 namespace nearfar::gui {
 namespace {
-
-using viz::text;
-
-constexpr const char* gestures = "Wheel, or W and S: zoom at the pointer\n"
-                                 "Ctrl and wheel: zoom the timeline's rows\n"
-                                 "Drag, A and D, or the arrows: move, or orbit the octree\n"
-                                 "Shift and drag: move the octree\n"
-                                 "Double click, or 0: show all\n"
-                                 "Rest the pointer on anything for its details";
 
 QString droppedFile(const QMimeData& dropped) {
     return dropped.urls().size() == 1 ? dropped.urls().constFirst().toLocalFile() : QString();
 }
 
+QWidget* onCard(QWidget* content) {
+    QWidget* card = viz::makeCard();
+    auto* layout = new QVBoxLayout(card);
+    layout->setContentsMargins(4, 4, 4, 4);
+    layout->addWidget(content);
+    return card;
+}
+
 } // namespace
 
-MainWindow::MainWindow(Session& session)
-    : session_(session), controls_(new Controls), headline_(new viz::HeadlineBar), dashboard_(new viz::Dashboard) {
+MainWindow::MainWindow(Session& session, QSettings* settings)
+    : session_(session), settings_(settings), controls_(new Controls), headline_(new viz::HeadlineBar),
+      dashboard_(new viz::Dashboard), advice_(new AdvicePanel), status_(new StatusBar) {
     auto* results = new QVBoxLayout;
     results->addWidget(makeMessageBar());
     results->addWidget(headline_);
@@ -54,23 +49,75 @@ MainWindow::MainWindow(Session& session)
     layout->setSpacing(viz::gutter);
     layout->addWidget(controls_);
     layout->addLayout(results, 1);
-    addStatusBar();
-    addMenus();
+    setStatusBar(status_);
+    addTabs();
+    addMenus(*this);
     setAcceptDrops(true);
     setWindowTitle("nearfar");
     resize(1366, 768);
+    connectParts();
+    if (settings_)
+        dashboard_->restoreLayout(*settings_);
+    showState();
+    dashboard_->panel("timeline").widget().setFocus(); // So that W, A, S and D steer the timeline from the start.
+}
 
+MainWindow::~MainWindow() {
+    // The parts outlive this class's members, and some signal as they go.
+    for (const QObject* part : std::initializer_list<QObject*>{advice_, dashboard_, controls_, &survey_})
+        part->disconnect(this);
+}
+
+void MainWindow::addTabs() {
+    dashboard_->addTab("History", "Every run so far, and the baseline", onCard(new HistoryTable(session_)));
+    dashboard_->addView("why");
+    viz::Panel& sweep = dashboard_->addView("sweep");
+    variation_ = sweep.addMenu("Lines", {}, [](int) {});
+    variation_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    QPushButton* start = viz::makeButton("Start", "Run the experiment on screen on each number of threads");
+    start->setObjectName("start sweep");
+    sweep.addOption(start);
+    connect(start, &QPushButton::clicked, this, &MainWindow::startSweep);
+    dashboard_->addView("machine");
+    dashboard_->addTab("Advice", "The best setting, and how to get it in your own program", onCard(advice_));
+}
+
+void MainWindow::connectParts() {
+    const auto grant = [this](const viz::Wish& wish) { session_.grant(wish); };
+    connect(dashboard_, &viz::Dashboard::wished, this, grant);
+    connect(dashboard_, &viz::Dashboard::rearranged, this, &MainWindow::askForBounds);
+    connect(&controls_->diagram(), &viz::FigureWidget::wished, this, grant);
     connect(controls_, &Controls::changed, this, [this](const QString& key, const QString& value) {
         showMessage({});
         session_.change(key.toStdString(), value.toStdString());
     });
     connect(controls_, &Controls::sliding, &session_, &Session::holdBaseline);
     connect(controls_, &Controls::fileWanted, this, &MainWindow::askForFile);
+    connect(controls_, &Controls::bestWanted, this, &MainWindow::findBest);
+    connect(status_, &StatusBar::cancelAsked, this, &MainWindow::cancel);
+    connect(status_, &StatusBar::runAsked, this, [this] { session_.run(session_.scenario()); });
+
     connect(&session_, &Session::runArrived, this, &MainWindow::showRun);
+    connect(&session_, &Session::shownChanged, this, &MainWindow::showViews);
     connect(&session_, &Session::stateChanged, this, &MainWindow::showState);
-    connect(&session_, &Session::failed, this, &MainWindow::showMessage);
-    showState();
-    dashboard_->panels()[2].figure->setFocus(); // So that W, A, S and D steer the timeline from the start.
+    connect(&survey_, &Survey::changed, this, [this] {
+        viz::Shown shown = session_.shown();
+        shown.sweep = survey_.model();
+        if (shown.current)
+            dashboard_->panel("sweep").present(shown);
+        status_->setState(isBusy(), session_.isWaitingToRun());
+    });
+    connect(advice_, &AdvicePanel::searchRequested, this, &MainWindow::findBest);
+    connect(advice_, &AdvicePanel::chosen, this, [this](const Scenario& scenario) { session_.run(scenario); });
+    connect(advice_, &AdvicePanel::busyChanged, this, &MainWindow::showState);
+
+    const auto follow = [this]<class Worker>(Worker* worker) {
+        connect(worker, &Worker::progressed, status_, &StatusBar::setProgress);
+        connect(worker, &Worker::failed, this, &MainWindow::showMessage);
+    };
+    follow(&session_);
+    follow(&survey_);
+    follow(advice_);
 }
 
 QWidget* MainWindow::makeMessageBar() {
@@ -91,109 +138,79 @@ QWidget* MainWindow::makeMessageBar() {
     return bar;
 }
 
-void MainWindow::addStatusBar() {
-    status_ = viz::makeLabel({}, "hint");
-    status_->setMinimumSize(1, 20);
-    status_->setIndent(viz::gutter);
-    auto* bar = new QProgressBar;
-    bar->setFixedSize(300, 18);
-    bar->setAccessibleName("Progress of the run");
-    connect(&session_, &Session::progressed, bar, [bar](const QString& stage, double done) {
-        bar->setFormat(stage);
-        bar->setValue(qRound(100 * done));
-    });
-    auto* cancel = new QPushButton("Cancel");
-    cancel->setObjectName("cancel");
-    cancel->setFixedHeight(20);
-    connect(cancel, &QPushButton::clicked, &session_, &Session::cancel);
-    progress_ = new QWidget;
-    auto* layout = new QHBoxLayout(progress_);
-    layout->setContentsMargins(0, 0, viz::gutter, 0);
-    layout->addWidget(bar);
-    layout->addWidget(cancel);
-    statusBar()->setSizeGripEnabled(false);
-    statusBar()->addWidget(status_, 1);
-    statusBar()->addPermanentWidget(progress_);
-    patience_.setSingleShot(true);
-    patience_.setInterval(250);
-    patience_.callOnTimeout(progress_, &QWidget::show);
+// A sweep and a search never run together, since measured runs would disturb each other.
+void MainWindow::startSweep() {
+    if (!session_.shown().current)
+        return;
+    advice_->cancel();
+    dashboard_->openTab("Sweep");
+    survey_.start(session_.shownEngine(), session_.shownSetup(), session_.shown().current->run,
+                  variation_->currentData().toString().toStdString());
 }
 
-void MainWindow::addMenus() {
-    QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&Open…", QKeySequence::Open, this, [this] { askForFile({}); });
-    file->addAction("Open the &published experiment", this, [this] { session_.run(eventifyScenario()); });
-    file->addSeparator();
-    needingRun_.push_back(file->addAction("&Save run…", QKeySequence::Save, this, [this] {
-        save("Save run", "nearfar",
-             [shown = session_.shown()](auto& path) { writeFile(path, encodeRun(shown.current->run)); });
-    }));
-    needingRun_.push_back(file->addAction("Save s&cenario…", this, [this] {
-        save("Save scenario", "toml", [this](auto& path) { writeScenario(path, session_.shownScenario()); });
-    }));
-    addExportMenu(*file->addMenu("&Export picture"));
-    file->addSeparator();
-    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+void MainWindow::findBest() {
+    if (!session_.shown().current)
+        return;
+    survey_.cancel();
+    dashboard_->openTab("Advice");
+    Setup setup = session_.shownSetup();
+    setup.scenario.seats.clear();
+    advice_->search(session_.shownEngine(), setup);
+}
 
-    QMenu* run = menuBar()->addMenu("&Run");
-    run->addAction("Run &again", QKeySequence("F5"), this, [this] { session_.run(session_.scenario()); });
-    run->addAction("&Cancel", QKeySequence::Cancel, &session_, &Session::cancel);
-    needingRun_.push_back(run->addAction("Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), this, [this] {
-        QGuiApplication::clipboard()->setText(text(scenarioCommand(session_.shownScenario())));
-        statusBar()->showMessage("The command is on the clipboard", 3000);
-    }));
+bool MainWindow::isBusy() const {
+    return session_.isBusy() || survey_.isBusy() || advice_->isBusy();
+}
 
-    QMenu* view = menuBar()->addMenu("&View");
-    for (int number = 1; const viz::Dashboard::Panel& panel : dashboard_->panels()) {
-        QAction* action =
-            view->addAction("Enlarge " + text(panel.figure->view().title).toLower(),
-                            QKeySequence(QString("Ctrl+%1").arg(number++)), panel.enlarge, &QAbstractButton::toggle);
-        action->setCheckable(true);
-        connect(panel.enlarge, &QAbstractButton::toggled, action, &QAction::setChecked);
+void MainWindow::cancel() {
+    if (!isBusy() && !session_.isWaitingToRun())
+        session_.select({});
+    survey_.cancel();
+    advice_->cancel();
+    session_.cancel();
+}
+
+void MainWindow::useTheme(viz::Theme theme) {
+    viz::applyLook(theme);
+    for (viz::FigureWidget* widget : findChildren<viz::FigureWidget*>()) {
+        widget->figure().recolour();
+        widget->update();
     }
-
-    QMenu* help = menuBar()->addMenu("&Help");
-    help->addAction("&Mouse and keys", QKeySequence::HelpContents, this,
-                    [this] { QMessageBox::information(this, "Mouse and keys", gestures); });
-    help->addAction("&About", this, [this] {
-        QMessageBox::about(this, "About nearfar",
-                           "nearfar " NEARFAR_VERSION "\nWhat NUMA does to a task-parallel fast multipole method.");
-    });
-}
-
-void MainWindow::addExportMenu(QMenu& menu) {
-    needingRun_.push_back(menu.menuAction());
-    menu.addAction("Window…", this,
-                   [this] { save("Export the window", "png", [this](auto& path) { exportWindow(path, *this); }); });
-    for (const viz::View& view : viz::views())
-        menu.addAction(text(view.title) + "…", this, [this, &view] {
-            save("Export picture", "png", [this, &view](auto& path) {
-                for (QWidget* widget : findChildren<QWidget*>(text(view.name)))
-                    if (const auto* shown = dynamic_cast<viz::FigureWidget*>(widget))
-                        exportView(path, view, shown->figure(), session_.shown().current->run);
-            });
-        });
+    if (session_.shown().current)
+        headline_->present(session_.shown());
+    if (settings_)
+        settings_->setValue("theme", theme == viz::Theme::dark ? "dark" : "light");
 }
 
 void MainWindow::showRun() {
-    const viz::Shown& shown = session_.shown();
+    const Run& run = session_.shown().current->run;
+    status_->setSettings(viz::problemText(run) + "  ·  " + viz::policiesText(run));
+    const std::vector<Choice> variations = Survey::variations(session_.shownSetup().scenario);
+    if (variation_->count() != std::ssize(variations)) {
+        variation_->clear();
+        viz::addChoices(*variation_, variations);
+    }
+    askForBounds();
+}
+
+void MainWindow::showViews() {
+    viz::Shown shown = session_.shown();
+    shown.sweep = survey_.model();
     headline_->present(shown);
     dashboard_->present(shown);
     controls_->diagram().present(shown);
-    status_->setText(viz::problemText(shown.current->run) + "  ·  " + viz::policiesText(shown.current->run));
+}
+
+/// Only for those who look, since it means simulating the run again.
+void MainWindow::askForBounds() {
+    if (dashboard_->panel("why").isVisibleTo(this))
+        session_.findBounds();
 }
 
 void MainWindow::showState() {
     const ExhibitPointer& current = session_.shown().current;
-    controls_->reflect(session_.scenario(), current ? &current->run : nullptr);
-    for (QAction* action : needingRun_)
-        action->setEnabled(current != nullptr);
-    if (!session_.isBusy()) {
-        patience_.stop();
-        progress_->hide();
-    } else if (!patience_.isActive()) {
-        patience_.start();
-    }
+    controls_->reflect(session_.scenario(), current ? &current->run : nullptr, session_.prefix());
+    status_->setState(isBusy(), session_.isWaitingToRun());
 }
 
 void MainWindow::showMessage(const QString& message) {
@@ -215,19 +232,11 @@ void MainWindow::askForFile(const QString& key) {
         session_.change(key.toStdString(), path);
 }
 
-void MainWindow::save(const QString& title, const QString& suffix,
-                      const std::function<void(const std::string&)>& write) {
-    QFileDialog dialog(this, title, {}, "*." + suffix);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    if (dialog.exec() != QDialog::Accepted)
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+    if (!settings_)
         return;
-    try {
-        write(dialog.selectedFiles().constFirst().toStdString());
-        statusBar()->showMessage("Saved", 3000);
-    } catch (const std::exception& error) {
-        showMessage(error.what());
-    }
+    settings_->setValue("layout/window", saveGeometry());
+    dashboard_->saveLayout(*settings_);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -1,53 +1,72 @@
 #pragma once
 
 #include "app/gui/session.hpp"
+#include "app/gui/survey.hpp"
 
 #include <QMainWindow>
-#include <QTimer>
 
+class QComboBox;
 class QLabel;
-class QMenu;
+class QSettings;
 
 namespace nearfar::viz {
 class Dashboard;
 class HeadlineBar;
+enum class Theme;
 } // namespace nearfar::viz
 
 namespace nearfar::gui {
 
+class AdvicePanel;
 class Controls;
+class StatusBar;
 
+/// Puts the controls and the views together, and keeps them in step with the session.
 class MainWindow : public QMainWindow {
 public:
-    explicit MainWindow(Session& session);
+    /// With `settings`, it remembers its layout, its theme and the recent files there.
+    explicit MainWindow(Session& session, QSettings* settings = nullptr);
+    ~MainWindow() override;
+
+    Session& session() const { return session_; }
+    const Survey& survey() const { return survey_; }
+    viz::Dashboard& dashboard() const { return *dashboard_; }
+    QSettings* settings() const { return settings_; }
+
+    void startSweep();
+    void findBest();
+    /// Stops whatever is under way, or else drops the selection.
+    void cancel();
+    void useTheme(viz::Theme theme);
+    /// `key` is the setting that the file is for, or empty for any file.
+    void askForFile(const QString& key);
+    void showMessage(const QString& message);
 
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
     QWidget* makeMessageBar();
-    void addStatusBar();
-    void addMenus();
-    void addExportMenu(QMenu& menu);
-
+    void addTabs();
+    void connectParts();
+    bool isBusy() const;
     void showRun();
+    void showViews();
     void showState();
-    void showMessage(const QString& message);
-
-    /// `key` is the setting that the file is for, or empty for any file.
-    void askForFile(const QString& key);
-    /// Asks for a name and gives it to `write`.
-    void save(const QString& title, const QString& suffix, const std::function<void(const std::string&)>& write);
+    void askForBounds();
 
     Session& session_;
+    QSettings* settings_;
+    Survey survey_;
     Controls* controls_;
     viz::HeadlineBar* headline_;
     viz::Dashboard* dashboard_;
-    QLabel *message_ = nullptr, *status_ = nullptr;
-    QWidget* progress_ = nullptr;
-    QTimer patience_; ///< A short run ends before its progress is shown.
-    std::vector<QAction*> needingRun_;
+    AdvicePanel* advice_;
+    StatusBar* status_;
+    QComboBox* variation_ = nullptr;
+    QLabel* message_ = nullptr;
 };
 
 } // namespace nearfar::gui

@@ -1,45 +1,120 @@
 #include "app/gui/pictures.hpp"
 
 #include "engine/formats/files.hpp"
+#include "viz/figures/svg_clips.hpp"
+#include "viz/figures/wording.hpp"
 
 #include <QBuffer>
 #include <QPainter>
+#include <QPdfWriter>
+#include <QRegularExpression>
+#include <QSvgGenerator>
 #include <QWidget>
-
-#include <functional>
 
 namespace nearfar::gui {
 namespace {
 
-void writePicture(const std::string& path, QSize size, const std::function<void(QPainter&)>& paint) {
-    constexpr int density = 2; // Sharp on a projector and in print.
-    checkPicturePath(path);
-    QImage image(size * density, QImage::Format_RGB32);
-    image.setDevicePixelRatio(density);
-    {
-        QPainter painter(&image);
-        paint(painter);
-    }
-    QBuffer png;
-    if (!image.save(&png, "PNG"))
+constexpr int pixelsPerInch = 96;
+
+void paintOn(QPaintDevice& device, const Picture& picture, QSize size) {
+    QPainter painter(&device);
+    picture.paint(painter, size);
+}
+
+QByteArray png(const Picture& picture, std::optional<QSize> pixels) {
+    QBuffer bytes;
+    if (!imageOf(picture, pixels).save(&bytes, "PNG"))
         throw std::runtime_error("the picture could not be encoded");
-    writeFile(path, png.data().toStdString());
+    return bytes.data();
+}
+
+QByteArray svg(const Picture& picture, std::optional<QSize> pixels) {
+    const QSize size = layoutSize(picture.usualSize, pixels.value_or(picture.usualSize));
+    QBuffer bytes;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&bytes);
+    generator.setResolution(pixelsPerInch);
+    generator.setSize(pixels.value_or(size));
+    generator.setViewBox(QRect({}, size));
+    generator.setTitle(picture.title);
+    paintOn(generator, picture, size);
+    return viz::withClipsApplied(bytes.data());
+}
+
+QByteArray pdf(const Picture& picture, std::optional<QSize> pixels) {
+    const QSize size = layoutSize(picture.usualSize, pixels.value_or(picture.usualSize));
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&bytes);
+    writer.setResolution(pixelsPerInch);
+    writer.setPageSize({QSizeF(size) / pixelsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch});
+    writer.setPageMargins({});
+    writer.setTitle(picture.title);
+    paintOn(writer, picture, size);
+    return bytes.data();
+}
+
+using Encoder = QByteArray (*)(const Picture&, std::optional<QSize>);
+
+Encoder encoderFor(const std::string& path) {
+    for (const auto& [ending, encoder] : {std::pair(".png", png), std::pair(".svg", svg), std::pair(".pdf", pdf)})
+        if (viz::text(path).endsWith(ending, Qt::CaseInsensitive))
+            return encoder;
+    throw InputError(path, 0, "unknown picture format", "give a name that ends in .png, .svg or .pdf");
 }
 
 } // namespace
 
+Picture pictureOf(const viz::View& view, viz::Figure& figure, const Run& run) {
+    return {view.sheetSize, "nearfar: " + viz::text(view.title),
+            [&](QPainter& painter, QSize size) { viz::paintSheet(painter, view, figure, run, size); }};
+}
+
+Picture pictureOf(QWidget& window) {
+    return {window.size(), "nearfar", [&window](QPainter& painter, QSize size) {
+                painter.fillRect(QRect({}, size), window.palette().window());
+                window.render(&painter);
+            }};
+}
+
+QSize parsePictureSize(const QString& text) {
+    const QRegularExpressionMatch match = QRegularExpression(R"(^\s*(\d+)\s*[xX×]\s*(\d+)\s*$)").match(text);
+    const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
+    if (std::min(size.width(), size.height()) < leastPictureSide || std::max(size.width(), size.height()) > mostPictureSide)
+        throw InputError("--size '" + text.toStdString() + "' is not a size that can be drawn",
+                         QString("give pixels such as 1920x1080, each from %1 to %2").arg(leastPictureSide).arg(mostPictureSide).toStdString());
+    return size;
+}
+
+QSize layoutSize(QSize usual, QSize pixels) {
+    return pixels.scaled(usual, Qt::KeepAspectRatioByExpanding);
+}
+
 void checkPicturePath(const std::string& path) {
-    if (!QString::fromStdString(path).endsWith(".png", Qt::CaseInsensitive))
-        throw InputError(path, 0, "unknown picture format", "give a name that ends in .png");
+    encoderFor(path);
     checkWritable(path);
 }
 
-void exportView(const std::string& path, const viz::View& view, viz::Figure& figure, const Run& run) {
-    writePicture(path, view.sheetSize, [&](QPainter& painter) { viz::paintSheet(painter, view, figure, run); });
+QImage imageOf(const Picture& picture, std::optional<QSize> pixels) {
+    QImage image(pixels.value_or(2 * picture.usualSize), QImage::Format_RGB32);
+    if (image.isNull())
+        throw std::runtime_error("there is not enough memory for a picture of that size");
+    const QSize size = layoutSize(picture.usualSize, image.size());
+    image.fill(Qt::white);
+    // The widgets' style draws its own pixels by the ratio, which Qt ignores below 1.
+    const double scale = std::max(1.0 * image.width() / size.width(), 1.0 * image.height() / size.height());
+    image.setDevicePixelRatio(std::max(scale, 1.0));
+    {
+        QPainter painter(&image);
+        painter.scale(std::min(scale, 1.0), std::min(scale, 1.0));
+        picture.paint(painter, size);
+    }
+    return image;
 }
 
-void exportWindow(const std::string& path, QWidget& window) {
-    writePicture(path, window.size(), [&](QPainter& painter) { window.render(&painter); });
+void exportPicture(const std::string& path, const Picture& picture, std::optional<QSize> pixels) {
+    checkPicturePath(path);
+    writeFile(path, encoderFor(path)(picture, pixels).toStdString());
 }
 
 } // namespace nearfar::gui

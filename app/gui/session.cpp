@@ -1,7 +1,7 @@
 #include "app/gui/session.hpp"
 
 #include "app/core/reproduce/eventify.hpp"
-#include "viz/figures/headline.hpp"
+#include "app/core/what_if.hpp"
 #include "viz/figures/wording.hpp"
 
 #include <QFile>
@@ -10,19 +10,29 @@
 
 namespace nearfar::gui {
 
-Session::Session(QString program) : program_(std::move(program)), wanted_{eventifyScenario()}, settled_(wanted_) {
+Session::Session(QString program, History history, int patienceMs)
+    : program_(std::move(program)), wanted_{eventifyScenario()}, history_(std::move(history)), patienceMs_(patienceMs) {
+    boundsPool_.setMaxThreadCount(1);
     connect(&runner_, &Runner::progressed, this, &Session::progressed);
     connect(&runner_, &Runner::failed, this, [this](const QString& message) {
         cancel();
         emit failed(message);
     });
-    connect(&runner_, &Runner::succeeded, this,
-            [this](const ExhibitPointer& exhibit) { opensRun_ ? adopt(exhibit) : accept(exhibit); });
+    connect(&runner_, &Runner::succeeded, this, [this](const ExhibitPointer& exhibit) {
+        busy_ = false;
+        lastWasLong_ = sinceBegin_.elapsed() > patienceMs_;
+        std::exchange(sequel_, nullptr)(exhibit);
+    });
+}
+
+Session::~Session() {
+    boundsPool_.clear();
+    boundsPool_.waitForDone();
 }
 
 void Session::run(const Scenario& scenario) {
     wanted_.scenario = scenario;
-    begin(experimentJob({program_}, wanted_), false);
+    begin(experimentJob(engineFor(scenario), wanted_), [this](const ExhibitPointer& exhibit) { accept(exhibit); });
 }
 
 void Session::change(std::string_view key, std::string_view text) {
@@ -30,12 +40,17 @@ void Session::change(std::string_view key, std::string_view text) {
         const Scenario next = withSetting(scenario(), key, text);
         // A file that is chosen again is read again, since it may have changed.
         const bool namesFile = (key == "input" || key == "machine") && QFile::exists(viz::text(text));
-        if (namesFile)
+        if (namesFile) {
             (key == "input" ? wanted_.savedParticles : wanted_.savedMachine).reset();
-        if (namesFile || next != scenario())
+            emit fileOpened(viz::text(text));
+        }
+        if (namesFile || (next != scenario() && (busy_ || !lastWasLong_))) {
             run(next);
-        else
-            emit stateChanged();
+            return;
+        }
+        wanted_.scenario = next;
+        waiting_ = !busy_ && shownIndex_ && next != shownSetup().scenario;
+        emit stateChanged();
     } catch (const InputError& error) {
         refuse(error.what());
     }
@@ -45,36 +60,57 @@ void Session::open(const std::string& path) {
     try {
         const FileKind kind = kindOfFile(path);
         if (kind == FileKind::run) {
-            begin(readingJob(path), true);
+            begin(readingJob(path), [this](const ExhibitPointer& exhibit) { adopt(exhibit); });
         } else if (kind == FileKind::scenario) {
             wanted_ = {openScenario(path)};
             run(scenario());
         } else {
             change(kind == FileKind::machine ? "machine" : "input", path);
+            return;
         }
+        emit fileOpened(viz::text(path));
     } catch (const InputError& error) {
         refuse(error.what());
     }
 }
 
+void Session::runThrough(const QString& prefix) {
+    prefix_ = prefix.trimmed();
+    wanted_.savedMachine.reset();
+    run(onAnotherMachine(scenario(), "host"));
+}
+
 void Session::cancel() {
     runner_.cancel();
-    wanted_ = settled_;
-    busy_ = false;
+    wanted_ = shownIndex_ ? shownSetup() : Setup{eventifyScenario()};
+    prefix_ = shownIndex_ ? history_.entries()[*shownIndex_].prefix : QString();
+    busy_ = waiting_ = false;
     emit stateChanged();
 }
 
-void Session::holdBaseline(bool held) {
-    holding_ = held;
-    if (held)
-        heldBaseline_ = shown_.current;
+void Session::grant(const viz::Wish& wish) {
+    if (const auto* selection = std::get_if<viz::Selection>(&wish))
+        select(*selection);
+    else if (const auto* move = std::get_if<viz::Reseating>(&wish))
+        change("seats", withSeat(scenario().seats, move->thread, move->cpu));
+    else if (const auto* other = std::get_if<Scenario>(&wish))
+        run(*other);
 }
 
-void Session::begin(Job job, bool opensRun) {
+void Session::select(const viz::Selection& selection) {
+    if (!shown_.current || selection == shown_.selection())
+        return;
+    shown_.select(selection);
+    emit shownChanged();
+}
+
+void Session::begin(Job job, Sequel sequel) {
     if (!holding_)
         heldBaseline_.reset();
-    opensRun_ = opensRun;
+    sequel_ = std::move(sequel);
     busy_ = true;
+    waiting_ = false;
+    sinceBegin_.start();
     runner_.start(std::move(job));
     emit stateChanged();
 }
@@ -85,21 +121,108 @@ void Session::adopt(const ExhibitPointer& exhibit) {
 }
 
 void Session::accept(const ExhibitPointer& exhibit) {
-    constexpr std::size_t rememberedProblems = 3; // A large run takes gigabytes.
-    const auto isComparable = [&](const ExhibitPointer& other) { return viz::isSameProblem(exhibit->run, other->run); };
-    shown_ = {exhibit, nullptr};
-    if (const auto earlier = std::ranges::find_if(latestOfProblem_, isComparable); earlier != latestOfProblem_.end()) {
-        shown_.baseline = heldBaseline_ && isComparable(heldBaseline_) ? heldBaseline_ : *earlier;
-        latestOfProblem_.erase(earlier);
-    }
-    if (latestOfProblem_.size() == rememberedProblems)
-        latestOfProblem_.erase(latestOfProblem_.begin());
-    latestOfProblem_.push_back(exhibit);
+    const std::size_t index = history_.add(wanted_, prefix_, exhibit);
+    history_.visit(index, heldBaseline_ && heldBaseline_ != shown_.current);
+    show(index);
+}
 
-    settled_ = wanted_;
-    busy_ = false;
+void Session::withEntry(std::size_t index, const std::function<void()>& then) {
+    const History::Entry& entry = history_.entries()[index];
+    if (entry.exhibit) {
+        then();
+        return;
+    }
+    const Engine engine{program_, entry.setup.scenario.machine == "host" ? entry.prefix : QString()};
+    begin(experimentJob(engine, entry.setup), [=, this](const ExhibitPointer& exhibit) {
+        history_.refill(index, exhibit);
+        then();
+    });
+}
+
+void Session::revisit(std::size_t index) {
+    cancel();
+    heldBaseline_.reset();
+    if (index != shownIndex_)
+        withEntry(index, [=, this] {
+            history_.visit(index, false);
+            show(index);
+        });
+}
+
+void Session::step(int steps) {
+    const bool undoesChange = steps < 0 && (busy_ || waiting_);
+    cancel();
+    heldBaseline_.reset();
+    if (const std::optional<std::size_t> index = history_.stepsAway(steps); index && !undoesChange)
+        withEntry(*index, [=, this] {
+            history_.step(steps);
+            show(*index);
+        });
+}
+
+void Session::pinBaseline(std::optional<std::size_t> index) {
+    const auto pin = [=, this] {
+        pinned_ = index;
+        pinnedBaseline_ = index ? history_.entries()[*index].exhibit : nullptr;
+        shown_.compareWith(baselineFor(shown_.current));
+        emit shownChanged();
+        emit stateChanged();
+    };
+    index ? withEntry(*index, pin) : pin();
+}
+
+void Session::holdBaseline(bool held) {
+    holding_ = held;
+    if (held)
+        heldBaseline_ = shown_.current;
+}
+
+ExhibitPointer Session::baselineFor(const ExhibitPointer& exhibit) const {
+    if (pinnedBaseline_)
+        return pinnedBaseline_ == exhibit ? nullptr : pinnedBaseline_;
+    const auto isComparable = [&](const ExhibitPointer& other) {
+        return other && other != exhibit && isSameProblem(exhibit->run, other->run);
+    };
+    for (const ExhibitPointer& recent : {heldBaseline_, shown_.current})
+        if (isComparable(recent))
+            return recent;
+    const auto& entries = history_.entries();
+    const auto found = std::find_if(entries.rbegin(), entries.rend(), [&](const auto& entry) { return isComparable(entry.exhibit); });
+    return found == entries.rend() ? nullptr : found->exhibit;
+}
+
+void Session::show(std::size_t index) {
+    const History::Entry& entry = history_.entries()[index];
+    viz::Shown next{.current = entry.exhibit, .bounds = entry.bounds};
+    next.compareWith(baselineFor(entry.exhibit));
+    if (shown_.current)
+        next.select(viz::carriedOver(shown_.selection(), *shown_.current, *entry.exhibit));
+    shown_ = std::move(next);
+    shownIndex_ = index;
+    wanted_ = entry.setup;
+    prefix_ = entry.prefix;
+    emit shownChanged();
     emit runArrived();
     emit stateChanged();
+}
+
+void Session::findBounds() {
+    if (!shownIndex_ || shown_.bounds || std::exchange(boundsAskedFor_, shownIndex_) == shownIndex_)
+        return;
+    boundsPool_.clear();
+    boundsPool_.start([this, index = *shownIndex_, exhibit = shown_.current] {
+        try {
+            QMetaObject::invokeMethod(this, [this, index, bounds = boundsOf(exhibit->run)] {
+                history_.setBounds(index, bounds);
+                if (index != shownIndex_)
+                    return;
+                shown_.bounds = bounds;
+                emit shownChanged();
+            });
+        } catch (const std::exception& error) {
+            emit failed(QString("the bounds could not be worked out: ") + error.what());
+        }
+    });
 }
 
 /// For a change that never became a run, so a run that is under way goes on.

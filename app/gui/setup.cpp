@@ -41,15 +41,28 @@ Scenario openScenario(const std::string& path) {
     return readScenario(path, [](const Assignment& assignment) { checkName(assignment, builtInPolicies()); });
 }
 
+Scenario onAnotherMachine(Scenario scenario, std::string_view machine) {
+    scenario.machine = machine;
+    for (const char* other : {"mode", "cpus", "cpu-nodes", "threads", "seats"})
+        resetField(scenario, other);
+    if (scenario.placement.find(':') != std::string::npos)
+        resetField(scenario, "placement");
+    return scenario;
+}
+
+std::string withSeat(const std::string& seats, int thread, int cpu) {
+    QStringList items = QString::fromStdString(seats).split(',', Qt::SkipEmptyParts);
+    items.removeIf([thread](const QString& item) { return item.section('=', 0, 0).toInt() == thread; });
+    return (items << QString("%1=%2").arg(thread).arg(cpu)).join(',').toStdString();
+}
+
 Scenario withSetting(Scenario scenario, std::string_view key, std::string_view text) {
     if (key == "input" && scenario.input.empty())
         leavePublishedMethod(scenario);
-    if (key == "machine" && text != scenario.machine) {
-        for (const char* other : {"mode", "cpus", "cpu-nodes", "threads"})
-            resetField(scenario, other);
-        if (scenario.placement.find(':') != std::string::npos) // It names the old machine's nodes.
-            resetField(scenario, "placement");
-    }
+    if (key == "machine" && text != scenario.machine)
+        scenario = onAnotherMachine(scenario, scenario.machine);
+    if (key == "pinning" || key == "cpus" || key == "cpu-nodes")
+        resetField(scenario, "seats");
     if (text.empty())
         resetField(scenario, key);
     else
@@ -71,6 +84,8 @@ std::string noteOn(std::string_view key, const Run& run) {
         return "all charges are " + fieldText(run.scenario, "charge") + ", as set under More";
     if (key == "pinning" && run.scenario.pinning != "none" && !seats.front().pinned())
         return "no effect: binding is not allowed";
+    if (key == "pinning" && !run.scenario.seats.empty())
+        return "threads moved; click to reset";
     if (key == "pinning" && oneNode)
         return "little effect on one node";
     if (key == "stealing" && seats.size() == 1)

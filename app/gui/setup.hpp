@@ -21,7 +21,13 @@ Scenario openScenario(const std::string& path);
 /// default.
 Scenario withSetting(Scenario scenario, std::string_view key, std::string_view text);
 
-/// The same for settings that are given together.
+/// Lets go of the settings that named the old machine's parts.
+Scenario onAnotherMachine(Scenario scenario, std::string_view machine);
+
+/// The list of the setting `seats`, with that thread on that CPU.
+std::string withSeat(const std::string& seats, int thread, int cpu);
+
+/// The same as `withSetting` for settings that are given together.
 Scenario withOptions(Scenario scenario, const std::vector<Assignment>& options);
 
 /// Why a setting makes little or no difference to this run, or what overrides it; otherwise empty.

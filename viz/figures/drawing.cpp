@@ -1,6 +1,9 @@
 #include "viz/figures/drawing.hpp"
 
-#include <QPainter>
+#include "viz/figures/svg_clips.hpp"
+#include "viz/figures/wording.hpp"
+
+#include <QPaintEngine>
 
 #include <algorithm>
 #include <array>
@@ -24,7 +27,7 @@ std::vector<QRectF> flow(const Legend& legend, double width) {
     std::vector<QRectF> boxes;
     QPointF at;
     for (const Legend::Entry& entry : legend.entries) {
-        const double own = (entry.mark == Mark::none ? 0 : markWidth) + textWidth(entry.label, smallPrint) + 1;
+        const double own = (entry.mark == Mark::none ? 0 : markWidth) + textWidth(entry.label, smallPrint()) + 1;
         if (at.x() > 0 && at.x() + own > width)
             at = {0, at.y() + legendLine};
         if (at.y() >= mostLegendLines * legendLine)
@@ -37,44 +40,6 @@ std::vector<QRectF> flow(const Legend& legend, double width) {
 
 } // namespace
 
-QColor nodeColour(int node) {
-    // No red, which marks what crosses between nodes.
-    static constexpr std::array<QRgb, 8> first{0x5149b8, 0x14998a, 0xc2951a, 0xa845a0,
-                                               0x5d8f24, 0x3b97d3, 0x8c5f3c, 0x5c6b80};
-    if (node < std::ssize(first))
-        return first[node];
-    const double turn = std::fmod(node * 0.618034, 1.0);
-    return QColor::fromHslF(0.07 + 0.8 * turn, node % 2 == 0 ? 0.5 : 0.34, 0.32 + 0.1 * (node % 3)).toRgb();
-}
-
-QColor kindColour(std::size_t kind) {
-    static constexpr std::array<QRgb, 8> colours{0x009e73, 0x0072b2, 0x56b4e9, 0xcc79a7,
-                                                 0xf0e442, 0xe69f00, 0xd55e00, 0x000000};
-    return colours[kind % colours.size()];
-}
-
-QColor scaleColour(double share) {
-    static constexpr std::array<QRgb, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
-                                               0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
-    const double at = (share > 0 ? std::min(share, 1.0) : 0) * (stops.size() - 1);
-    const std::size_t below = std::min(static_cast<std::size_t>(at), stops.size() - 2);
-    return mixed(stops[below], stops[below + 1], at - below);
-}
-
-QColor mixed(const QColor& from, const QColor& to, double share) {
-    const auto mix = [share](int a, int b) { return qRound(a + (b - a) * share); };
-    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
-}
-
-QColor faded(QColor colour, double opacity) {
-    colour.setAlphaF(static_cast<float>(opacity));
-    return colour;
-}
-
-QColor readableOn(const QColor& background) {
-    return qGray(background.rgb()) > 140 ? ink::text : ink::paper;
-}
-
 double textWidth(const QString& text, const TextStyle& style) {
     return QFontMetricsF(fontOf(style)).horizontalAdvance(text);
 }
@@ -85,7 +50,7 @@ void drawText(QPainter& painter, const QRectF& box, Qt::Alignment alignment, con
     painter.setFont(font);
     painter.setPen(style.colour);
     painter.drawText(box, alignment.toInt() | Qt::TextSingleLine | Qt::TextDontClip,
-                     QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width() + 1));
+                     QFontMetricsF(font).elidedText(printable(text), Qt::ElideRight, box.width() + 1));
 }
 
 bool drawFitting(QPainter& painter, const QRectF& box, std::initializer_list<QString> wordings,
@@ -107,6 +72,35 @@ void drawUpright(QPainter& painter, const QRectF& box, std::initializer_list<QSt
     painter.rotate(-90);
     drawFitting(painter, {QPointF(), box.size().transposed()}, wordings, style);
     painter.restore();
+}
+
+double drawParagraph(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style) {
+    QRectF taken;
+    painter.setFont(fontOf(style));
+    painter.setPen(style.colour);
+    painter.drawText(box, Qt::TextWordWrap | Qt::TextDontClip, printable(text), &taken);
+    return taken.height();
+}
+
+void drawTag(QPainter& painter, QPointF centre, const QString& text, const QRectF& within) {
+    const TextStyle style{ink().text, 10};
+    QRectF box(0, 0, textWidth(text, style) + 8, 14);
+    box.moveCenter(centre);
+    box.moveLeft(std::max(std::min(box.left(), within.right() - box.width()), within.left()));
+    fillRounded(painter, box, 3, faded(ink().paper, 0.9));
+    drawText(painter, box, Qt::AlignCenter, text, style);
+}
+
+void drawOutline(QPainter& painter, const QRectF& box) {
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(ink().paper, 4));
+    painter.drawRoundedRect(box, 2, 2);
+    painter.setPen(QPen(ink().chosen, 2));
+    painter.drawRoundedRect(box, 2, 2);
+}
+
+bool drawsVectors(const QPainter& painter) {
+    return painter.paintEngine()->type() != QPaintEngine::Raster;
 }
 
 void fillRounded(QPainter& painter, const QRectF& box, double radius, const QColor& colour) {
@@ -137,8 +131,12 @@ void drawMark(QPainter& painter, const QRectF& box, Mark mark, const QColor& col
         break;
     case Mark::ring:
         painter.setPen(QPen(colour, std::min(radius * 0.45, 2.5)));
-        painter.setBrush(ink::paper);
+        painter.setBrush(ink().paper);
         painter.drawEllipse(centre, radius * 0.82, radius * 0.82);
+        break;
+    case Mark::diamond:
+        painter.setPen(QPen(ink().text, 1));
+        painter.drawPolygon(QPolygonF{{centre.x(), box.top()}, {box.right(), centre.y()}, {centre.x(), box.bottom()}, {box.left(), centre.y()}});
         break;
     case Mark::wedge:
         const std::array corners{box.topLeft(), box.topRight(), QPointF(centre.x(), box.bottom())};
@@ -158,20 +156,20 @@ void Legend::draw(QPainter& painter, const QRectF& box) const {
         const Entry entry = isCutShort ? Entry{"…", {}, Mark::none} : entries[index];
         drawMark(painter, {own.left(), own.center().y() - 5, 10, 10}, entry.mark, entry.colour);
         drawText(painter, own.adjusted(entry.mark == Mark::none ? 0 : markWidth, 0, 0, 0), flushLeft, entry.label,
-                 smallPrint);
+                 smallPrint());
     }
 }
 
 void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle,
-                   const QString& high) {
+                   const QString& high, QColor (*colourAt)(double)) {
     QLinearGradient gradient(box.topLeft(), box.topRight());
     for (int stop = 0; stop <= 8; ++stop)
-        gradient.setColorAt(stop / 8.0, scaleColour(stop / 8.0));
+        gradient.setColorAt(stop / 8.0, colourAt(stop / 8.0));
     painter.fillRect(QRectF(box.left(), box.top() + 2, box.width(), 8), gradient);
     const QRectF labels = box.adjusted(0, 11, 0, 0);
-    drawText(painter, labels, flushLeft, low, smallPrint);
-    drawFitting(painter, labels.adjusted(box.width() / 3, 0, -box.width() / 3, 0), {middle}, smallPrint);
-    drawText(painter, labels, flushRight, high, smallPrint);
+    drawText(painter, labels, flushLeft, low, smallPrint());
+    drawFitting(painter, labels.adjusted(box.width() / 3, 0, -box.width() / 3, 0), {middle}, smallPrint());
+    drawText(painter, labels, flushRight, high, smallPrint());
 }
 
 double roundStep(double least) {
@@ -182,13 +180,36 @@ double roundStep(double least) {
     return 10 * power;
 }
 
+QString tickText(double time, double step, double largest) {
+    static constexpr std::array units{" ns", " µs", " ms", " s"};
+    const int unit = std::clamp(static_cast<int>(std::log10(std::max(largest, 1.0)) / 3), 0, 3);
+    const double scale = std::pow(1000, unit);
+    const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(step / scale) - 1e-9)));
+    return time == 0 ? "0" : QString::number(time / scale, 'f', decimals) + units[unit];
+}
+
+void drawTimeAxis(QPainter& painter, const QRectF& box, double from, double to) {
+    painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), ink().rule);
+    const double step = std::max(1.0, roundStep((to - from) * 80 / box.width()));
+    for (auto tick = static_cast<std::int64_t>(std::ceil(from / step)); tick * step <= to; ++tick) {
+        const double x = box.left() + (tick * step - from) / (to - from) * box.width();
+        const QString label = tickText(tick * step, step, to);
+        const double half = textWidth(label, smallPrint()) / 2;
+        painter.fillRect(QRectF(std::floor(x), box.bottom(), 1, 4), ink().muted);
+        if (x + half < box.right() + 12 && x - half > box.left() - 16)
+            drawText(painter, {x - half, box.bottom() + 4, 2 * half, 13}, Qt::AlignCenter, label, smallPrint());
+    }
+}
+
 Clip::Clip(QPainter& painter, const QRectF& box) : painter_(painter) {
     painter.save();
+    markClip(painter, box);
     painter.setClipRect(box.toAlignedRect(), Qt::IntersectClip);
 }
 
 Clip::~Clip() {
     painter_.restore();
+    markClipEnd(painter_);
 }
 
 } // namespace nearfar::viz

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QColor>
+#include "viz/figures/ink.hpp"
+
 #include <QRectF>
 #include <QString>
 
@@ -10,34 +11,14 @@ class QPainter;
 
 namespace nearfar::viz {
 
-namespace ink {
-inline constexpr QColor paper{255, 255, 255};
-inline constexpr QColor desk{238, 240, 244};
-inline constexpr QColor empty{243, 244, 247};
-inline constexpr QColor rule{213, 217, 225};
-inline constexpr QColor muted{98, 106, 122};
-inline constexpr QColor text{28, 33, 45};
-inline constexpr QColor accent{43, 58, 94};
-inline constexpr QColor good{18, 122, 72};
-inline constexpr QColor caution{146, 88, 0};
-inline constexpr QColor remote{214, 32, 58}; ///< Whatever crosses between nodes, in every view.
-} // namespace ink
-
-QColor nodeColour(int node);
-/// From the palette of Okabe and Ito.
-QColor kindColour(std::size_t kind);
-/// Viridis, which is perceptually uniform, from 0 to 1.
-QColor scaleColour(double share);
-QColor mixed(const QColor& from, const QColor& to, double share);
-QColor faded(QColor colour, double opacity);
-QColor readableOn(const QColor& background);
-
 struct TextStyle {
-    QColor colour = ink::text;
+    QColor colour = ink().text;
     int size = 11;
     bool bold = false;
 };
-inline constexpr TextStyle smallPrint{ink::muted, 10};
+inline TextStyle smallPrint() {
+    return {ink().muted, 10};
+}
 inline constexpr Qt::Alignment flushLeft = Qt::AlignLeft | Qt::AlignVCenter;
 inline constexpr Qt::Alignment flushRight = Qt::AlignRight | Qt::AlignVCenter;
 
@@ -50,9 +31,17 @@ bool drawFitting(QPainter& painter, const QRectF& box, std::initializer_list<QSt
                  const TextStyle& style = {});
 /// The same, reading from the bottom up.
 void drawUpright(QPainter& painter, const QRectF& box, std::initializer_list<QString> wordings, const TextStyle& style);
+/// Breaks the text into lines, and gives their height.
+double drawParagraph(QPainter& painter, const QRectF& box, const QString& text, const TextStyle& style = {});
+/// Text on a patch of paper, so that it can be read over anything. It is moved into `within`.
+void drawTag(QPainter& painter, QPointF centre, const QString& text, const QRectF& within);
+/// The frame that marks what is selected.
+void drawOutline(QPainter& painter, const QRectF& box);
+/// Whether the painter writes SVG or PDF, where shapes serve better than pixels.
+bool drawsVectors(const QPainter& painter);
 void fillRounded(QPainter& painter, const QRectF& box, double radius, const QColor& colour);
 
-enum class Mark { none, square, line, dashes, dot, ring, wedge };
+enum class Mark { none, square, line, dashes, dot, ring, wedge, diamond };
 void drawMark(QPainter& painter, const QRectF& box, Mark mark, const QColor& colour);
 
 /// Entries that flow over as many lines as they need.
@@ -72,10 +61,15 @@ struct Legend {
 inline constexpr double colourBarHeight = 24;
 /// The scale's colours, with labels at its start, middle and end.
 void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle,
-                   const QString& high);
+                   const QString& high, QColor (*colourAt)(double) = scaleColour);
 
 /// The least of 1, 2, 5, 10, 20… (or their tenths) that is at least `least`.
 double roundStep(double least);
+
+/// A time on an axis, with as many decimals as tell it from the ticks beside it. All in nanoseconds.
+QString tickText(double time, double step, double largest);
+/// Ticks and labels along the bottom of the box, for the nanoseconds from `from` to `to`.
+void drawTimeAxis(QPainter& painter, const QRectF& box, double from, double to);
 
 /// Restores the painter when it goes out of scope.
 class Clip {

@@ -24,7 +24,7 @@ void Extent::pan(double share) {
 void Figure::paint(QPainter& painter) const {
     const Clip clip(painter, {{}, size_});
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(QRectF({}, size_), ink::paper);
+    painter.fillRect(QRectF({}, size_), ink().paper);
     const QRectF area = plot();
     if (area.width() >= 8 && area.height() >= 8)
         draw(painter);

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "viz/models/exhibit.hpp"
+#include "viz/models/shown.hpp"
 
+#include <QLineF>
 #include <QRectF>
 #include <QString>
+
+#include <utility>
 
 class QPainter;
 
@@ -20,13 +23,29 @@ struct Extent {
     void pan(double share);
 };
 
+struct Reseating {
+    int thread = 0, cpu = 0; ///< The CPU by the kernel's number.
+};
+
+/// What a click or a stroke asks for: nothing, a selection, a thread on another seat, or another run.
+using Wish = std::variant<std::monostate, Selection, Reseating, Scenario>;
+
+struct Caption {
+    QString origin, firstLine, secondLine;
+};
+
 /// A picture of a run. It knows no widget, so the same code paints the screen and files.
 class Figure {
 public:
     virtual ~Figure() = default;
 
     /// The zoom stays as it is.
-    virtual void show(Shown shown) { shown_ = std::move(shown); }
+    void show(Shown shown) { prepare(std::exchange(shown_, std::move(shown))); }
+    /// Call it after a change of theme.
+    void recolour() {
+        if (hasRun())
+            prepare({});
+    }
     void resize(QSizeF size) { size_ = size; }
     QSizeF size() const { return size_; }
     bool hasRun() const { return shown_.current != nullptr; }
@@ -36,6 +55,15 @@ public:
     /// Plain text on what lies at the point; the first line is its title.
     virtual QString describe(QPointF at) const = 0;
 
+    virtual Wish clicked(QPointF /*at*/) const { return {}; }
+    /// Whether a drag from there is a stroke, which asks for something, and does not move the view.
+    virtual bool takesStroke(QPointF /*from*/) const { return false; }
+    virtual Wish stroked(const QLineF& /*stroke*/) const { return {}; }
+    void previewStroke(std::optional<QLineF> stroke) { stroke_ = stroke; }
+    /// The numbers behind the figure as CSV; empty if it has none to give.
+    virtual std::string table() const { return {}; }
+    /// What the figure shows, if that is not the run.
+    virtual std::optional<Caption> caption() const { return {}; }
     /// `across` asks for the second axis, in a figure whose axes zoom separately.
     virtual void zoom(QPointF at, double factor, bool across);
     void pan(QPointF by);
@@ -45,6 +73,8 @@ public:
     void setMoving(bool moving) { moving_ = moving; }
 
 protected:
+    /// Derives what drawing needs. `before` tells what has stayed the same.
+    virtual void prepare(const Shown& /*before*/) {}
     virtual void draw(QPainter& painter) const = 0;
     /// The part that zooms, without the axes and the legend.
     virtual QRectF plot() const = 0;
@@ -60,6 +90,7 @@ protected:
     Shown shown_;
     Extent x_, y_;
     bool moving_ = false;
+    std::optional<QLineF> stroke_;
 
 private:
     QSizeF size_{640, 400};

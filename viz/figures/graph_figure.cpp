@@ -1,10 +1,10 @@
 #include "viz/figures/graph_figure.hpp"
 
 #include "viz/figures/drawing.hpp"
+#include "viz/figures/graph_layout.hpp"
 #include "viz/figures/wording.hpp"
 
 #include <QPainter>
-#include <QPainterPath>
 
 #include <algorithm>
 #include <cmath>
@@ -15,36 +15,9 @@ namespace {
 using Bundle = GraphModel::Bundle;
 using Place = GraphModel::Place;
 
-constexpr double laneLabels = 66, headingsHeight = 42, crossingsHeight = 31, countHeight = 12;
+constexpr double laneLabels = 66, headingsHeight = 42, crossingsHeight = 31;
 constexpr std::size_t mostBundles = 240; ///< Of those within nodes, and again of those across.
 constexpr QColor localEdge{150, 158, 174};
-
-/// A square for each task of a group, row by row.
-struct TaskGrid {
-    QPointF corner;
-    double pitch = 0;
-    std::size_t columns = 1;
-
-    TaskGrid(const QRectF& box, std::size_t tasks) {
-        const QRectF inner = box.adjusted(2, 2, -2, -countHeight - 1);
-        if (inner.height() < countHeight || inner.isEmpty())
-            return;
-        columns = std::clamp<std::size_t>(std::ceil(std::sqrt(tasks * inner.width() / inner.height())), 1, tasks);
-        const double rows = std::ceil(static_cast<double>(tasks) / columns);
-        pitch = std::min(inner.width() / columns, inner.height() / rows);
-        corner = inner.center() - QPointF(columns * pitch, rows * pitch) / 2;
-    }
-    bool isLegible() const { return pitch >= 2.2; }
-    Bands across() const { return {corner.x(), pitch, static_cast<int>(columns)}; }
-    Bands down(std::size_t tasks) const { return {corner.y(), pitch, static_cast<int>((tasks - 1) / columns + 1)}; }
-};
-
-/// An S that leaves and arrives level.
-void bendTo(QPainterPath& path, QPointF end) {
-    const QPointF start = path.currentPosition();
-    const double middle = (start.x() + end.x()) / 2;
-    path.cubicTo({middle, start.y()}, {middle, end.y()}, end);
-}
 
 bool passesNear(const QPainterPath& path, QPointF at, double reach) {
     if (!path.controlPointRect().adjusted(-reach, -reach, reach, reach).contains(at))
@@ -60,76 +33,40 @@ QString levelText(const GraphModel::Stage& stage) {
 
 } // namespace
 
-struct GraphFigure::Layout {
-    const GraphModel& model;
-    QRectF plot;
-    Bands stages;
-    std::vector<double> laneEdges; ///< One more than there are nodes.
-    double mostTasks = 1, mostHomeBytes = 1, mostBytes = 1;
-    double tallestLane = 0;
+/// In a replay, the tasks that have begun.
+bool GraphFigure::isLit(TaskId task) const {
+    if (const auto* moment = shown_.selected<selected::Moment>())
+        return run().steps.back().trace.records[task].start <= moment->time;
+    return !shown_.highlight || shown_.highlight->isLit[task];
+}
 
-    int nodes() const { return static_cast<int>(laneEdges.size()) - 1; }
-    QRectF lane(int node) const {
-        const double height = laneEdges[node + 1] - laneEdges[node];
-        return {plot.left(), laneEdges[node], plot.width(), height - std::min(height * 0.12, 4.0)};
+bool GraphFigure::isLit(const Bundle& bundle) const {
+    if (const auto* cell = shown_.selected<selected::Cell>(); cell && cell->unit == CountedPer::node && bundle.from.node != cell->from)
+        return false;
+    return litIn_.empty() || (litIn_[bundle.to.stage][bundle.to.node] > 0 && !shown_.selected<selected::CriticalPath>());
+}
+
+void GraphFigure::prepare(const Shown& before) {
+    if (before.current == shown_.current && before.highlight == shown_.highlight)
+        return;
+    litIn_.clear();
+    for (std::size_t stage = 0; shown_.highlight && stage < model().groups.size(); ++stage) {
+        std::vector<std::size_t>& counts = litIn_.emplace_back();
+        for (const std::vector<TaskId>& tasks : model().groups[stage])
+            counts.push_back(std::ranges::count_if(tasks, [this](TaskId task) { return isLit(task); }));
     }
-    bool holdsAny(Place place) const {
-        return place.stage == 0 ? model.homeBytes[place.node] > 0 : !model.tasksAt(place).empty();
-    }
-    /// Its area follows its tasks, or for memory its bytes, down to a size that can still be seen.
-    QRectF group(Place place) const {
-        const double share =
-            place.stage == 0 ? model.homeBytes[place.node] / mostHomeBytes : model.tasksAt(place).size() / mostTasks;
-        const double scale = std::max(std::sqrt(share), 0.68);
-        const double width = std::max(std::min(stages.width * 0.56, std::max(tallestLane * 0.5, 50.0)) * scale,
-                                      std::min(stages.width * 0.66, 20.0));
-        const double height = std::min({lane(place.node).height() * 0.7, stages.width * 1.1}) *
-                              (lane(place.node).height() < 30 ? 1 : scale);
-        const QPointF centre(stages.edge(place.stage) + stages.width / 2, lane(place.node).center().y());
-        return {centre - QPointF(width, height) / 2, QSizeF(width, height)};
-    }
-    double widthOf(const Bundle& bundle) const {
-        return 0.8 + std::clamp(tallestLane * 0.075, 1.5, 14.0) * std::sqrt(bundle.flow.bytes / mostBytes);
-    }
-    /// Where a bundle that skips stages runs clear of their groups: between the lanes if it crosses, or else along
-    /// its lane's outer side.
-    double channelOf(const Bundle& bundle) const {
-        const QRectF target = lane(bundle.to.node);
-        const double stagger = std::min(target.height() * 0.02, 3.0) * ((bundle.from.stage + bundle.to.stage) % 3 - 1);
-        if (bundle.crosses())
-            return (bundle.to.node > bundle.from.node ? target.top() - 2 : target.bottom() + 2) + stagger;
-        return target.center().y() + target.height() * (2 * bundle.to.node < nodes() ? -0.42 : 0.42) + stagger;
-    }
-    QPainterPath pathOf(const Bundle& bundle) const {
-        const QRectF from = group(bundle.from), to = group(bundle.to);
-        const int ahead = bundle.to.stage - bundle.from.stage;
-        const double down = bundle.crosses() ? (bundle.to.node > bundle.from.node ? 0.25 : -0.25) : 0;
-        const QPointF start(ahead >= 0 ? from.right() : from.left(), from.center().y() + down * from.height());
-        const QPointF end(ahead > 0 ? to.left() : to.right(), to.center().y() - down * to.height());
-        QPainterPath path(start);
-        if (ahead == 0) {
-            const QPointF outwards(stages.width * 0.3, 0);
-            path.cubicTo(start + outwards, end + outwards, end);
-            return path;
-        }
-        if (ahead > 1) {
-            const double channel = channelOf(bundle), inset = stages.width * 0.3;
-            bendTo(path, {stages.edge(bundle.from.stage + 1) + inset, channel});
-            path.lineTo(stages.edge(bundle.to.stage) - inset, channel);
-        }
-        bendTo(path, end);
-        return path;
-    }
-};
+}
 
 Legend GraphFigure::legend() const {
     Legend legend{{{"tasks that ran on the node, by kind", kindColour(2)},
                    {"within a node", localEdge, Mark::line},
-                   {"across nodes", ink::remote, Mark::line},
+                   {"across nodes", ink().remote, Mark::line},
                    {"width: bytes", {}, Mark::none}}};
     const std::size_t crossing = std::ranges::count_if(model().bundles, &Bundle::crosses);
     if (crossing > mostBundles)
         legend.entries[2].label += QString(" (largest %1 of %2)").arg(countText(mostBundles), countText(crossing));
+    if (shown_.selected<selected::CriticalPath>())
+        legend.entries[3] = {"critical path", ink().chosen, Mark::line};
     return legend;
 }
 
@@ -174,13 +111,15 @@ void GraphFigure::draw(QPainter& painter) const {
     {
         const Clip clip(painter, layout.plot);
         drawBundles(painter, layout);
+        if (shown_.selected<selected::CriticalPath>())
+            drawCriticalPath(painter, layout);
         for (int stage = 0; stage < layout.stages.count; ++stage)
             for (int node = 0; node < layout.nodes(); ++node)
                 if (layout.holdsAny({stage, node}) && layout.group({stage, node}).intersects(layout.plot))
                     drawGroup(painter, layout, {stage, node});
     }
     if (layout.stages.count == 1)
-        drawText(painter, layout.plot, Qt::AlignCenter, "This run has no tasks", {ink::muted});
+        drawText(painter, layout.plot, Qt::AlignCenter, "This run has no tasks", {ink().muted});
     else
         drawHeadings(painter, layout);
     drawCrossings(painter, layout);
@@ -196,17 +135,17 @@ void GraphFigure::drawLanes(QPainter& painter, const Layout& layout) const {
         const int threads = model().threadsOn[node];
         const double clear = lane.height() < 12 ? laneLabels : 0; // A label there is taller than its lane.
         painter.fillRect(lane.adjusted(clear, 0, 0, 0),
-                         threads > 0 ? mixed(ink::paper, nodeColour(node), 0.08) : ink::empty);
+                         threads > 0 ? mixed(ink().paper, nodeColour(node), 0.08) : ink().empty);
         painter.fillRect(QRectF(lane.topLeft(), QSizeF(4, lane.height())), nodeColour(node));
         const bool tall = lane.height() >= 28;
         const QRectF label(lane.left() + 8, lane.center().y() - (tall ? 12 : 5), laneLabels - 4, 10);
         if (label.top() < labelledTo)
             continue;
         labelledTo = label.bottom() + 1;
-        drawText(painter, label, flushLeft, nodeName(run().machine, node), {nodeColour(node).darker(120), 10, true});
+        drawText(painter, label, flushLeft, nodeName(run().machine, node), {mixed(nodeColour(node), ink().text, 0.25), 10, true});
         if (tall)
             drawText(painter, label.translated(0, 14), flushLeft, threads > 0 ? countText(threads, "thread") : "unused",
-                     smallPrint);
+                     smallPrint());
     }
 }
 
@@ -215,9 +154,19 @@ void GraphFigure::drawBundles(QPainter& painter, const Layout& layout) const {
     const double opacity = std::clamp(4.5 / std::sqrt(bundles.size() + 1.0), 0.25, 0.62);
     for (const Bundle* bundle : bundles) {
         const QPainterPath path = layout.pathOf(*bundle);
-        const QColor colour = bundle->crosses() ? faded(ink::remote, opacity) : faded(localEdge, 0.45);
+        const double strength = isLit(*bundle) ? 1 : 0.18;
+        const QColor colour = bundle->crosses() ? faded(ink().remote, opacity * strength) : faded(localEdge, 0.45 * strength);
         if (path.controlPointRect().adjusted(-8, -8, 8, 8).intersects(layout.plot))
             painter.strokePath(path, QPen(colour, layout.widthOf(*bundle), Qt::SolidLine, Qt::FlatCap));
+    }
+}
+
+void GraphFigure::drawCriticalPath(QPainter& painter, const Layout& layout) const {
+    const std::vector<TaskId>& path = exhibit().criticalPath.tasks;
+    for (std::size_t next = 1; next < path.size(); ++next) {
+        const Bundle step{model().placeOf(run().steps.back(), path[next - 1]), model().placeOf(run().steps.back(), path[next])};
+        if (step.from != step.to)
+            painter.strokePath(layout.pathOf(step), QPen(ink().chosen, 2.5));
     }
 }
 
@@ -227,30 +176,44 @@ void GraphFigure::drawGroup(QPainter& painter, const Layout& layout, Place place
         const std::uint64_t bytes = model().homeBytes[place.node];
         fillRounded(painter, box, 3, nodeColour(place.node));
         drawFitting(painter, box.adjusted(1, 0, -1, 0) & layout.plot, {bytesText(bytes), briefText(bytes) + "B"},
-                    {ink::paper, box.width() >= 48 ? 10 : 9});
+                    {Qt::white, box.width() >= 48 ? 10 : 9});
         return;
     }
     const QColor colour = kindColour(model().kindOfStage[place.stage]);
     const std::size_t tasks = model().tasksAt(place).size();
     const TaskGrid grid(box, tasks);
+    const std::size_t lit = litIn_.empty() ? tasks : litIn_[place.stage][place.node];
+    const std::size_t number = lit > 0 ? lit : tasks;
+    const QColor pale = mixed(colour, ink().paper, 0.78);
+    if (const auto* group = shown_.selected<selected::Group>(); group && Place{group->stage, group->node} == place)
+        drawOutline(painter, box.adjusted(-2, -2, 2, 2));
     if (!grid.isLegible()) {
-        fillRounded(painter, box, 2, colour);
-        drawFitting(painter, box & layout.plot, {countText(tasks), briefText(tasks)},
-                    {readableOn(colour), box.width() >= 30 ? 10 : 9});
+        fillRounded(painter, box, 2, lit == tasks ? colour : pale);
+        if (lit > 0 && lit < tasks) // It fills from the bottom by the share that is selected.
+            fillRounded(painter, box.adjusted(0, std::min(box.height() * (tasks - lit) / tasks, box.height() - 4), 0, 0), 2, colour);
+        drawFitting(painter, box & layout.plot, {countText(number), briefText(number)},
+                    {lit == 0 ? faded(ink().muted, 0.7) : readableOn(2 * lit > tasks ? colour : pale), box.width() >= 30 ? 10 : 9});
         return;
     }
-    painter.setPen(QPen(colour.darker(125), 1));
-    painter.setBrush(ink::paper);
+    painter.setPen(QPen(lit > 0 ? colour.darker(125) : pale, 1));
+    painter.setBrush(ink().paper);
     painter.drawRoundedRect(box, 3, 3);
-    drawFitting(painter, box.adjusted(0, box.height() - countHeight - 1, 0, -1), {countText(tasks), briefText(tasks)},
-                {ink::text, 10});
+    drawFitting(painter, box.adjusted(0, box.height() - TaskGrid::countHeight - 1, 0, -1), {countText(number), briefText(number)},
+                {lit > 0 ? ink().text : faded(ink().muted, 0.7), 10});
     const Bands across = grid.across(), down = grid.down(tasks);
     const auto [top, bottom] = down.within(layout.plot.top(), layout.plot.bottom());
     const auto [left, right] = across.within(layout.plot.left(), layout.plot.right());
     const double side = grid.pitch * 0.8, inset = grid.pitch * 0.1;
+    QList<QRectF> strong, weak;
     for (int row = top; row < bottom; ++row)
         for (int column = left; column < right && row * grid.columns + column < tasks; ++column)
-            painter.fillRect(QRectF(across.edge(column) + inset, down.edge(row) + inset, side, side), colour);
+            (isLit(model().tasksAt(place)[row * grid.columns + column]) ? strong : weak)
+                << QRectF(across.edge(column) + inset, down.edge(row) + inset, side, side);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(pale);
+    painter.drawRects(weak);
+    painter.setBrush(colour);
+    painter.drawRects(strong);
 }
 
 void GraphFigure::drawHeadings(QPainter& painter, const Layout& layout) const {
@@ -266,20 +229,20 @@ void GraphFigure::drawHeadings(QPainter& painter, const Layout& layout) const {
             ++end;
         const QRectF box = boxOf(begin, end, -1);
         const QString pass = text(stages[begin].pass);
-        drawFitting(painter, box, {pass, pass.section(' ', 0, 0)}, smallPrint);
-        painter.fillRect(QRectF(box.left() + 2, box.bottom() + 1, box.width() - 4, 1), ink::rule);
+        drawFitting(painter, box, {pass, pass.section(' ', 0, 0)}, smallPrint());
+        painter.fillRect(QRectF(box.left() + 2, box.bottom() + 1, box.width() - 4, 1), ink().rule);
     }
     for (int begin = first, end = first; begin < last; begin = end) {
         while (end < last && stages[end].name == stages[begin].name)
             ++end;
         const QString name = text(stages[begin].name);
-        drawFitting(painter, boxOf(begin, end, 15), {name, name.left(3)}, {ink::text, 10, true});
+        drawFitting(painter, boxOf(begin, end, 15), {name, name.left(3)}, {ink().text, 10, true});
     }
-    drawText(painter, {frame().left(), frame().top() + 27, laneLabels, 13}, flushLeft, "tree level", smallPrint);
+    drawText(painter, {frame().left(), frame().top() + 27, laneLabels, 13}, flushLeft, "tree level", smallPrint());
     for (int stage = std::max(first, 1); stage < last; ++stage) {
         const std::optional<int> level = stages[stage].level;
         drawFitting(painter, boxOf(stage, stage + 1, 27), {level ? QString::number(*level) : "leaves", "any"},
-                    smallPrint);
+                    smallPrint());
     }
 }
 
@@ -288,17 +251,17 @@ void GraphFigure::drawCrossings(QPainter& painter, const Layout& layout) const {
     const QRectF row(layout.plot.left(), layout.plot.bottom() + 1, layout.plot.width(), 13);
     if (std::ranges::none_of(model().bundles, &Bundle::crosses)) {
         drawText(painter, row.translated(0, 6), Qt::AlignCenter, "No cut: nothing crosses between nodes",
-                 {ink::good, 11, true});
+                 {ink().good, 11, true});
         return;
     }
     const QRectF label(frame().left(), row.top(), laneLabels + layout.stages.width / 2, row.height());
-    drawText(painter, label, flushLeft, "cut edges", {ink::remote, 10});
-    drawText(painter, label.translated(0, 13), flushLeft, "cut bytes", {ink::remote, 10});
+    drawText(painter, label, flushLeft, "cut edges", {ink().remote, 10});
+    drawText(painter, label.translated(0, 13), flushLeft, "cut bytes", {ink().remote, 10});
     for (int stage = 1; stage < layout.stages.count; ++stage) {
         const GraphModel::Flow& flow = model().crossingInto[stage];
         const QRectF box = row & QRectF(layout.stages.edge(stage) + 2, row.top(), layout.stages.width - 4, 13);
         const bool roomy = layout.stages.width >= 50;
-        const QColor colour = flow.edges + flow.bytes > 0 ? ink::remote : ink::muted;
+        const QColor colour = flow.edges + flow.bytes > 0 ? ink().remote : ink().muted;
         drawFitting(painter, box, {countText(flow.edges), briefText(flow.edges)}, {colour, roomy ? 10 : 9});
         drawFitting(painter, box.translated(0, 13), {bytesText(flow.bytes), briefText(flow.bytes)},
                     {colour, roomy ? 10 : 9, roomy});
@@ -316,12 +279,8 @@ QString GraphFigure::describeGroup(const Layout& layout, Place place, QPointF at
     if (place.stage == 0)
         return nameOf(place) + "\nHome to " + bytesText(model().homeBytes[place.node]) + " of the run's data";
     const std::vector<TaskId>& tasks = model().tasksAt(place);
-    const TaskGrid grid(layout.group(place), tasks.size());
-    if (grid.pitch >= 6) {
-        const auto row = grid.down(tasks.size()).at(at.y()), column = grid.across().at(at.x());
-        if (row && column && *row * grid.columns + *column < tasks.size())
-            return taskDescription(run(), run().steps.back(), tasks[*row * grid.columns + *column]);
-    }
+    if (const std::optional<TaskId> task = taskAt(layout, place, at))
+        return taskDescription(run(), run().steps.back(), *task);
     std::uint64_t local = 0, remote = 0;
     for (const Bundle& bundle : model().bundles)
         if (bundle.to == place)
@@ -331,14 +290,44 @@ QString GraphFigure::describeGroup(const Layout& layout, Place place, QPointF at
              bytesText(local), bytesText(remote));
 }
 
+std::optional<Place> GraphFigure::groupAt(const Layout& layout, QPointF at) const {
+    const std::optional<int> stage = layout.stages.at(at.x());
+    for (int node = 0; stage && layout.plot.contains(at) && node < layout.nodes(); ++node)
+        if (layout.holdsAny({*stage, node}) && layout.group({*stage, node}).contains(at))
+            return Place{*stage, node};
+    return {};
+}
+
+/// Only where the group is open far enough to point at one.
+std::optional<TaskId> GraphFigure::taskAt(const Layout& layout, Place place, QPointF at) const {
+    const std::vector<TaskId>& tasks = model().tasksAt(place);
+    const TaskGrid grid(layout.group(place), tasks.size());
+    if (grid.pitch < 6)
+        return {};
+    const auto row = grid.down(tasks.size()).at(at.y()), column = grid.across().at(at.x());
+    if (row && column && *row * grid.columns + *column < tasks.size())
+        return tasks[*row * grid.columns + *column];
+    return {};
+}
+
+Wish GraphFigure::clicked(QPointF at) const {
+    const Layout layout = layOut();
+    const std::optional<Place> place = groupAt(layout, at);
+    if (!place)
+        return Selection();
+    if (place->stage == 0)
+        return selected::Place{CountedPer::node, place->node};
+    if (const std::optional<TaskId> task = taskAt(layout, *place, at))
+        return selected::Task{*task};
+    return selected::Group{place->stage, place->node};
+}
+
 QString GraphFigure::describe(QPointF at) const {
     const Layout layout = layOut();
-    const std::optional<int> stage = layout.stages.at(at.x());
-    if (!layout.plot.contains(at) || !stage)
+    if (!layout.plot.contains(at))
         return {};
-    for (int node = 0; node < layout.nodes(); ++node)
-        if (layout.holdsAny({*stage, node}) && layout.group({*stage, node}).contains(at))
-            return describeGroup(layout, {*stage, node}, at);
+    if (const std::optional<Place> place = groupAt(layout, at))
+        return describeGroup(layout, *place, at);
     std::vector<const Bundle*> topmostFirst = drawnBundles();
     std::ranges::reverse(topmostFirst);
     for (const Bundle* drawn : topmostFirst) {

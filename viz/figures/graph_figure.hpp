@@ -10,10 +10,12 @@ struct Legend;
 class GraphFigure : public Figure {
 public:
     QString describe(QPointF at) const override;
+    Wish clicked(QPointF at) const override;
 
 private:
     struct Layout;
 
+    void prepare(const Shown& before) override;
     void draw(QPainter& painter) const override;
     QRectF plot() const override;
     Layout layOut() const;
@@ -29,6 +31,13 @@ private:
     void drawCrossings(QPainter& painter, const Layout& layout) const;
     QString nameOf(GraphModel::Place place) const;
     QString describeGroup(const Layout& layout, GraphModel::Place place, QPointF at) const;
+    void drawCriticalPath(QPainter& painter, const Layout& layout) const;
+    bool isLit(const GraphModel::Bundle& bundle) const;
+    bool isLit(TaskId task) const;
+    std::optional<GraphModel::Place> groupAt(const Layout& layout, QPointF at) const;
+    std::optional<TaskId> taskAt(const Layout& layout, GraphModel::Place place, QPointF at) const;
+
+    std::vector<std::vector<std::size_t>> litIn_; ///< [stage][node]; empty without a selection.
 };
 
 } // namespace nearfar::viz

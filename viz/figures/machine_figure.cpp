@@ -3,195 +3,213 @@
 #include "viz/figures/drawing.hpp"
 #include "viz/figures/wording.hpp"
 
+#include <QLocale>
 #include <QPainter>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace nearfar::viz {
 namespace {
 
-/// Cells of one size, row by row.
-struct Grid {
-    QPointF corner;
-    QSizeF cell;
-    int columns = 1;
-
-    QRectF at(int index) const {
-        const int row = index / columns;
-        return {corner + QPointF(index % columns * cell.width(), row * cell.height()), cell};
-    }
-};
-
-int rowsFor(int count, int columns) {
-    return (count + columns - 1) / columns;
+QString sizeText(std::uint64_t bytes) {
+    const auto size = static_cast<qint64>(bytes);
+    return QLocale::c().formattedDataSize(size, 1).replace(".0", "");
 }
-
-/// The largest squares of which `count` fit the box.
-Grid squaresIn(const QRectF& box, int count, double largest = 1e9) {
-    Grid best{box.topLeft(), {0, 0}};
-    for (int columns = 1; columns <= count; ++columns) {
-        const int rows = rowsFor(count, columns);
-        const double side = std::min({box.width() / columns, box.height() / rows, largest});
-        if (side >= best.cell.width())
-            best = {box.center() - QPointF(columns * side, rows * side) / 2, {side, side}, columns};
-    }
-    return best;
-}
-
-/// A node's parts, from the top down.
-struct Card {
-    QRectF whole, title, cores, data;
-
-    explicit Card(const QRectF& cell) {
-        const double gap = std::clamp(cell.height() * 0.03, 1.0, 8.0);
-        whole = cell.adjusted(gap, gap, -gap, -gap);
-        const double titleHeight = whole.height() >= 44 ? std::clamp(whole.height() * 0.1, 15.0, 30.0) : 3;
-        title = {whole.topLeft(), QSizeF(whole.width(), titleHeight)};
-        const double dataHeight = std::clamp(whole.height() * 0.06, 2.0, 16.0);
-        data = {whole.left() + gap, whole.bottom() - dataHeight - gap, whole.width() - 2 * gap, dataHeight};
-        cores = {QPointF(data.left(), title.bottom() + gap / 2), data.topRight() - QPointF(0, gap / 2)};
-    }
-};
 
 } // namespace
 
-struct MachineFigure::Layout {
-    Grid nodes;
-    int mostCores = 1;
-
-    Grid coresOf(int node) const {
-        return squaresIn(Card(nodes.at(node)).cores, mostCores, nodes.cell.height() / 3.5 + 10);
-    }
-};
-
-void MachineFigure::show(Shown shown) {
-    Figure::show(std::move(shown));
-    const std::vector<Seat>& seats = run().steps.back().plan.seats;
+void MachineFigure::prepare(const Shown& /*before*/) {
     workersOnCore_.assign(run().machine.cores.size(), {});
-    for (std::size_t worker = 0; worker < seats.size(); ++worker)
-        workersOnCore_[seats[worker].core].push_back(static_cast<WorkerId>(worker));
-    allBytes_ = std::reduce(exhibit().graph.homeBytes.begin(), exhibit().graph.homeBytes.end());
+    for (std::size_t worker = 0; worker < seats().size(); ++worker)
+        workersOnCore_[seats()[worker].core].push_back(static_cast<WorkerId>(worker));
+    litKind_.assign(seats().size(), -1);
+    const Step& step = run().steps.back();
+    if (shown_.highlight)
+        for (const TaskId task : shown_.highlight->tasks)
+            litKind_[step.trace.records[task].worker] = step.graph.tasks[task].kind;
+    const std::optional<selected::Range> time = shown_.highlight ? shown_.highlight->time() : std::nullopt;
+    links_ = time ? MatrixModel(run().machine, exhibit().nodeTraffic, Measure::bytes, time) : exhibit().nodeMatrix;
+    linkSeconds_ = 1e-9 * (time ? time->to - time->from : exhibit().timeline.duration());
+}
+
+double MachineFigure::ringWidth() const {
+    return size().width() >= 560 && run().machine.nodes.size() > 1 ? std::min(size().height(), size().width() * 0.3) : 0;
+}
+
+std::optional<LinkRing> MachineFigure::ring() const {
+    if (ringWidth() == 0)
+        return {};
+    return LinkRing(run().machine, links_, linkSeconds_, {plot().right() + 8, frame().top(), ringWidth() - 16, plot().height() - 4});
 }
 
 Legend MachineFigure::legend() const {
-    const bool pinned = run().steps.back().plan.seats.front().pinned();
-    return {{{"core", ink::paper},
-             {pinned ? "pinned thread" : "unpinned thread", ink::muted, pinned ? Mark::dot : Mark::ring},
-             {"data", ink::muted, Mark::line}}};
+    Legend legend{{{"core", ink().paper}}};
+    if (std::ranges::any_of(seats(), &Seat::pinned))
+        legend.entries.push_back({"pinned", ink().muted, Mark::dot});
+    if (!std::ranges::all_of(seats(), &Seat::pinned))
+        legend.entries.push_back({"unpinned", ink().muted, Mark::ring});
+    legend.entries.push_back({"pages", ink().muted, Mark::line});
+    if (ringWidth() > 0)
+        legend.entries.push_back({"link; width: bytes", ink().remote, Mark::line});
+    if (size().width() >= 560)
+        legend.entries.push_back({shown_.selected<selected::Moment>() ? "threads in the colour of their task's kind" : "drag a thread to move it", {}, Mark::none});
+    return legend;
 }
 
 QRectF MachineFigure::plot() const {
-    return frame().adjusted(-6, -4, 6, -legend().height(frame().width()));
-}
-
-MachineFigure::Layout MachineFigure::layOut() const {
-    const QRectF whole = content();
-    const int nodes = static_cast<int>(run().machine.nodes.size());
-    Layout best;
-    for (const Machine::Node& node : run().machine.nodes)
-        best.mostCores = std::max(best.mostCores, static_cast<int>(node.cores.size()));
-    // The arrangement is chosen without the zoom, so that zooming never rearranges it.
-    const QSizeF room = plot().size();
-    double largestCore = -1;
-    for (int columns = 1; columns <= nodes; ++columns) {
-        const int rows = rowsFor(nodes, columns);
-        const Card card({0, 0, room.width() / columns, room.height() / rows});
-        const double core = squaresIn(card.cores, best.mostCores).cell.width() * (nodes % columns == 0 ? 1.25 : 1);
-        if (core > largestCore) {
-            largestCore = core;
-            best.nodes = {whole.topLeft(), {whole.width() / columns, whole.height() / rows}, columns};
-        }
-    }
-    return best;
+    return frame().adjusted(-6, -4, 6 - ringWidth(), -legend().height(frame().width()));
 }
 
 void MachineFigure::draw(QPainter& painter) const {
     legend().draw(painter, frame());
-    const Layout layout = layOut();
+    if (const std::optional<LinkRing> links = ring())
+        links->draw(painter, shown_.selected<selected::Cell>());
+    const MachineLayout layout = layOut();
     const QRectF area = plot();
     const Clip clip(painter, area);
-    for (int node = 0; node < std::ssize(run().machine.nodes); ++node)
-        if (layout.nodes.at(node).intersects(area))
-            drawNode(painter, layout, node);
+    for (int node = 0; node < std::ssize(layout.nodes); ++node)
+        if (layout.nodes[node].whole.intersects(area))
+            drawNode(painter, layout.nodes[node], node);
+    for (const auto& [box, cache] : layout.sharedCaches) {
+        painter.setPen(QPen(faded(ink().muted, 0.45), 1));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(box, 3, 3);
+        const QString size = sizeText(run().machine.sharedCacheBytes[cache]);
+        drawFitting(painter, {box.topLeft(), QSizeF(box.width(), cacheLabelHeight + 2)}, {"shared cache " + size, size}, smallPrint());
+    }
+    for (int core = 0; core < std::ssize(layout.cores); ++core)
+        if (layout.cores[core].intersects(area))
+            drawCore(painter, layout.cores[core], core);
+    if (const auto* place = shown_.selected<selected::Place>())
+        drawOutline(painter, place->unit == CountedPer::node ? layout.nodes[place->index].whole : layout.cores[place->index]);
+    if (!stroke_)
+        return;
+    if (const std::optional<int> core = coreAt(stroke_->p2()))
+        drawOutline(painter, layout.cores[*core]);
+    painter.setPen(QPen(ink().chosen, 1, Qt::DashLine));
+    painter.drawLine(*stroke_);
+    drawMark(painter, {stroke_->p2() - QPointF(6, 6), QSizeF(12, 12)}, Mark::dot, ink().chosen);
 }
 
-void MachineFigure::drawNode(QPainter& painter, const Layout& layout, int node) const {
-    const Card card(layout.nodes.at(node));
+QString MachineFigure::pagesText(int node) const {
+    return countText(pages()[node], "page") + (run().pages.found ? " found" : " planned");
+}
+
+void MachineFigure::drawNode(QPainter& painter, const MachineLayout::Node& card, int node) const {
+    const Machine::Node& facts = run().machine.nodes[node];
     const QColor colour = nodeColour(node);
-    fillRounded(painter, card.whole, 3, mixed(ink::paper, colour, 0.13));
+    fillRounded(painter, card.whole, 3, mixed(ink().paper, colour, ink().theme == Theme::dark ? 0.24 : 0.13));
     fillRounded(painter, card.title, 3, colour);
-    const QString name = nodeName(run().machine, node);
-    drawFitting(painter, card.title,
-                {name + " · " + countText(exhibit().graph.threadsOn[node], "thread"), name, name.section(' ', 1)},
-                {ink::paper, card.title.height() >= 24 ? 14 : 10});
+    const QString name = nodeName(run().machine, node), threads = " · " + countText(exhibit().graph.threadsOn[node], "thread");
+    const QString package = QString(" · package %1").arg(facts.package);
+    const QString memory = facts.memoryBytes > 0 ? " · " + sizeText(facts.memoryBytes) : "";
+    drawFitting(painter, card.title.adjusted(8, 0, -8, 0),
+                {name + package + memory + threads, name + package + threads, name + threads, name, name.section(' ', 1)},
+                {Qt::white, card.title.height() >= 22 ? 12 : 10});
+    if (facts.cores.empty())
+        drawFitting(painter, card.cores, {"memory only"}, smallPrint());
 
-    const std::vector<int>& cores = run().machine.nodes[node].cores;
-    const Grid grid = layout.coresOf(node);
-    const double gap = grid.cell.width() * 0.07;
-    for (int index = 0; index < std::ssize(cores); ++index)
-        drawCore(painter, grid.at(index).adjusted(gap, gap, -gap, -gap), cores[index]);
-    if (cores.empty())
-        drawFitting(painter, card.cores, {"memory only"}, smallPrint);
+    const double all = std::max<double>(std::reduce(pages().begin(), pages().end()), 1);
+    painter.fillRect(card.data, ink().paper);
+    const bool labelled = card.data.height() >= 12;
+    painter.fillRect(QRectF(card.data.topLeft(), QSizeF(card.data.width() * pages()[node] / all, card.data.height())),
+                     labelled ? mixed(colour, ink().paper, 0.55) : colour);
+    drawFitting(painter, card.data, {pagesText(node), briefText(pages()[node])}, {ink().text, 10});
+}
 
-    const double share = allBytes_ == 0 ? 0 : static_cast<double>(exhibit().graph.homeBytes[node]) / allBytes_;
-    painter.fillRect(card.data, ink::paper);
-    painter.fillRect(QRectF(card.data.topLeft(), QSizeF(card.data.width() * share, card.data.height())), colour);
+/// A large core keeps its foot for its own cache's size.
+std::vector<QRectF> MachineFigure::seatsIn(const QRectF& box, int core) const {
+    const int count = static_cast<int>(workersOnCore_[core].size());
+    const double margin = box.width() * (count > 1 ? 0.04 : 0.12);
+    return squaresIn(box.adjusted(margin, margin, -margin, -margin - (box.width() >= 44 ? 10 : 0)), count);
 }
 
 void MachineFigure::drawCore(QPainter& painter, const QRectF& box, int core) const {
-    const QColor colour = nodeColour(run().machine.cores[core].node);
     const std::vector<WorkerId>& workers = workersOnCore_[core];
+    const auto colourOf = [&](WorkerId worker) {
+        const QColor own = nodeColour(run().machine.cores[core].node);
+        if (shown_.highlight && litKind_[worker] < 0)
+            return mixed(own, ink().paper, 0.75);
+        return shown_.selected<selected::Moment>() ? kindColour(litKind_[worker]) : own;
+    };
     if (box.width() < 5) {
-        painter.fillRect(box, workers.empty() ? ink::paper : colour);
+        painter.fillRect(box, workers.empty() ? ink().paper : colourOf(workers.front()));
         return;
     }
-    fillRounded(painter, box, box.width() * 0.15, ink::paper);
-    const double margin = box.width() * (workers.size() > 1 ? 0.04 : 0.14);
-    const int count = static_cast<int>(workers.size());
-    const Grid seats = squaresIn(box.adjusted(margin, margin, -margin, -margin), count);
-    for (int index = 0; index < count; ++index) {
-        const bool pinned = run().steps.back().plan.seats[workers[index]].pinned();
-        const QRectF seat = seats.at(index);
-        drawMark(painter, seat, pinned ? Mark::dot : Mark::ring, colour);
-        if (seat.width() >= 17)
+    fillRounded(painter, box, box.width() * 0.15, ink().paper);
+    if (box.width() >= 44)
+        drawFitting(painter, box.adjusted(0, box.height() - 14, 0, -1), {sizeText(run().machine.cores[core].privateCacheBytes)}, {ink().muted, 9});
+    const std::vector<QRectF> boxes = seatsIn(box, core);
+    for (std::size_t index = 0; index < workers.size(); ++index) {
+        const bool pinned = seats()[workers[index]].pinned();
+        const QRectF seat = boxes[index];
+        drawMark(painter, seat, pinned ? Mark::dot : Mark::ring, colourOf(workers[index]));
+        if (seat.width() >= 15)
             drawFitting(painter, seat, {QString::number(workers[index])},
-                        {pinned ? ink::paper : ink::text, std::clamp(static_cast<int>(seat.width() * 0.4), 8, 18)});
+                        {pinned ? readableOn(colourOf(workers[index])) : ink().text, std::clamp(static_cast<int>(seat.width() * 0.4), 8, 18)});
     }
 }
 
+std::optional<int> MachineFigure::nodeAt(QPointF at) const {
+    const MachineLayout layout = layOut();
+    const auto found = std::ranges::find_if(layout.nodes, [at](const auto& card) { return card.whole.contains(at); });
+    return plot().contains(at) && found != layout.nodes.end() ? std::optional<int>(found - layout.nodes.begin()) : std::nullopt;
+}
+
+std::optional<int> MachineFigure::coreAt(QPointF at) const {
+    const MachineLayout layout = layOut();
+    const auto found = std::ranges::find_if(layout.cores, [at](const QRectF& box) { return box.contains(at); });
+    return plot().contains(at) && found != layout.cores.end() ? std::optional<int>(found - layout.cores.begin()) : std::nullopt;
+}
+
+std::optional<int> MachineFigure::threadAt(QPointF at) const {
+    const std::optional<int> core = coreAt(at);
+    if (!core || workersOnCore_[*core].empty())
+        return {};
+    const std::vector<QRectF> boxes = seatsIn(boxOfCore(*core), *core);
+    const auto nearest = std::ranges::min_element(boxes, {}, [at](const QRectF& box) { return QLineF(box.center(), at).length(); });
+    return workersOnCore_[*core][nearest - boxes.begin()];
+}
+
+Wish MachineFigure::clicked(QPointF at) const {
+    if (const std::optional<int> core = coreAt(at))
+        return selected::Place{CountedPer::core, *core};
+    if (const std::optional<int> node = nodeAt(at))
+        return selected::Place{CountedPer::node, *node};
+    const std::optional<selected::Cell> link = ring() ? ring()->linkAt(at) : std::nullopt;
+    return link ? *link : Selection();
+}
+
+Wish MachineFigure::stroked(const QLineF& stroke) const {
+    const std::optional<int> thread = threadAt(stroke.p1()), core = coreAt(stroke.p2());
+    if (!thread || !core || *core == seats()[*thread].core)
+        return {};
+    const int emptiest = std::ranges::min(run().machine.cores[*core].pus, {}, [this](int pu) { return std::ranges::count(seats(), pu, &Seat::pu); });
+    return Reseating{*thread, run().machine.pus[emptiest].osIndex};
+}
+
 QString MachineFigure::describe(QPointF at) const {
-    const Layout layout = layOut();
     const Machine& machine = run().machine;
-    for (int node = 0; plot().contains(at) && node < std::ssize(machine.nodes); ++node) {
-        if (!layout.nodes.at(node).contains(at))
-            continue;
-        const std::vector<int>& cores = machine.nodes[node].cores;
-        const Grid grid = layout.coresOf(node);
-        for (int index = 0; index < std::ssize(cores); ++index) {
-            if (!grid.at(index).contains(at))
-                continue;
-            QString lines = QString("Core %1 of %2\n%3")
-                                .arg(QString::number(cores[index]), nodeName(machine, node),
-                                     countText(machine.cores[cores[index]].pus.size(), "hardware thread"));
-            const std::vector<WorkerId>& workers = workersOnCore_[cores[index]];
-            constexpr std::size_t mostLines = 8;
-            for (const WorkerId worker : std::span(workers).first(std::min(workers.size(), mostLines))) {
-                const Seat& seat = run().steps.back().plan.seats[worker];
-                lines += QString(seat.pinned() ? "\nThread %1, pinned on CPU %2" : "\nThread %1, started on CPU %2")
-                             .arg(worker)
-                             .arg(machine.pus[seat.pu].osIndex);
-            }
-            return workers.size() > mostLines ? lines + QString("\nand %1 more").arg(workers.size() - mostLines)
-                                              : lines;
-        }
-        const std::uint64_t bytes = exhibit().graph.homeBytes[node];
-        return QString("Node %1\n%2, %3\nHome to %4, %5 of the run's data")
-            .arg(QString::number(machine.nodes[node].osIndex), countText(cores.size(), "core"),
-                 countText(exhibit().graph.threadsOn[node], "thread"), bytesText(bytes), percentText(bytes, allBytes_));
+    if (const std::optional<int> core = coreAt(at)) {
+        QString lines = QString("Core %1 of %2\n%3, %4 of its own cache")
+                            .arg(QString::number(*core), nodeName(machine, machine.cores[*core].node),
+                                 countText(machine.cores[*core].pus.size(), "hardware thread"), sizeText(machine.cores[*core].privateCacheBytes));
+        const std::vector<WorkerId>& workers = workersOnCore_[*core];
+        constexpr std::size_t mostLines = 8;
+        for (const WorkerId worker : std::span(workers).first(std::min(workers.size(), mostLines)))
+            lines += QString(seats()[worker].pinned() ? "\nThread %1, pinned on CPU %2" : "\nThread %1, started on CPU %2")
+                         .arg(worker)
+                         .arg(machine.pus[seats()[worker].pu].osIndex);
+        return workers.size() > mostLines ? lines + QString("\nand %1 more").arg(workers.size() - mostLines) : lines;
     }
-    return {};
+    if (const std::optional<int> node = nodeAt(at))
+        return QString("Node %1, in package %2\n%3, %4\nHome to %5 of the run's data: %6")
+            .arg(QString::number(machine.nodes[*node].osIndex), QString::number(machine.nodes[*node].package),
+                 countText(machine.nodes[*node].cores.size(), "core"), countText(exhibit().graph.threadsOn[*node], "thread"),
+                 bytesText(exhibit().graph.homeBytes[*node]), pagesText(*node));
+    const std::optional<selected::Cell> link = ring() ? ring()->linkAt(at) : std::nullopt;
+    return link ? ring()->describe(*link) : QString();
 }
 
 } // namespace nearfar::viz

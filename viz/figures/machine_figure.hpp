@@ -1,29 +1,46 @@
 #pragma once
 
 #include "viz/figures/figure.hpp"
+#include "viz/figures/link_ring.hpp"
+#include "viz/figures/machine_layout.hpp"
 
 namespace nearfar::viz {
 
 struct Legend;
 
-/// The machine's nodes and cores, with the threads on their seats and the share of the data that each node holds.
+/// The machine's nodes, caches and cores, with the threads on their seats, each node's pages and the links' load.
 class MachineFigure : public Figure {
 public:
-    void show(Shown shown) override;
     QString describe(QPointF at) const override;
+    Wish clicked(QPointF at) const override;
+    bool takesStroke(QPointF from) const override { return threadAt(from).has_value(); }
+    /// Moves a thread to the core where the stroke ends.
+    Wish stroked(const QLineF& stroke) const override;
+
+    QRectF boxOfCore(int core) const { return layOut().cores[core]; }
 
 private:
-    struct Layout;
-
+    void prepare(const Shown& before) override;
     void draw(QPainter& painter) const override;
     QRectF plot() const override;
-    Layout layOut() const;
+    MachineLayout layOut() const { return {run().machine, content(), plot().size()}; }
+    double ringWidth() const;
+    std::optional<LinkRing> ring() const;
     Legend legend() const;
-    void drawNode(QPainter& painter, const Layout& layout, int node) const;
+    const std::vector<Seat>& seats() const { return run().steps.back().plan.seats; }
+    const std::vector<std::uint64_t>& pages() const { return run().pages.found ? *run().pages.found : run().pages.planned; }
+    QString pagesText(int node) const;
+    std::vector<QRectF> seatsIn(const QRectF& box, int core) const;
+    std::optional<int> nodeAt(QPointF at) const;
+    std::optional<int> coreAt(QPointF at) const;
+    std::optional<int> threadAt(QPointF at) const;
+    void drawNode(QPainter& painter, const MachineLayout::Node& card, int node) const;
     void drawCore(QPainter& painter, const QRectF& box, int core) const;
 
     std::vector<std::vector<WorkerId>> workersOnCore_;
-    std::uint64_t allBytes_ = 0;
+    std::vector<int> litKind_; ///< For each worker, the kind of a selected task that it ran, or -1.
+    MatrixModel links_;
+    double linkSeconds_ = 0;
 };
 
 } // namespace nearfar::viz

@@ -18,31 +18,87 @@ QRectF transposed(const QRectF& box) {
     return {box.y(), box.x(), box.height(), box.width()};
 }
 
+const char* nameOf(Measure measure) {
+    return measure == Measure::bytes ? "bytes" : measure == Measure::transfers ? "transfers" : "steals";
+}
+
 } // namespace
 
 struct MatrixFigure::Layout {
     QRectF plot;
     Bands rows, columns;
+
+    QRectF boxOf(int firstRow, int firstColumn, int endRow, int endColumn) const {
+        return {QPointF(std::round(columns.edge(firstColumn)), std::round(rows.edge(firstRow))),
+                QPointF(std::round(columns.edge(endColumn)), std::round(rows.edge(endRow)))};
+    }
 };
 
 void MatrixFigure::countPer(CountedPer unit) {
     chosenUnit_ = unit;
     resetView();
+    recolour();
+}
+
+void MatrixFigure::count(Measure measure) {
+    measure_ = measure;
+    recolour();
+}
+
+void MatrixFigure::showDifference(bool shown) {
+    difference_ = shown;
+    recolour();
 }
 
 CountedPer MatrixFigure::unit() const {
     return chosenUnit_.value_or(run().machine.nodes.size() > 1 ? CountedPer::node : CountedPer::core);
 }
 
-const MatrixModel& MatrixFigure::model() const {
-    return unit() == CountedPer::node ? exhibit().nodeMatrix : exhibit().coreMatrix;
+void MatrixFigure::prepare(const Shown& before) {
+    if (before.current == shown_.current && before.baseline == shown_.baseline && before.highlight == shown_.highlight)
+        return;
+    const std::optional<selected::Range> time = shown_.highlight ? shown_.highlight->time() : std::nullopt;
+    const auto matrixOf = [&](const Exhibit& shown, std::optional<selected::Range> during) {
+        return MatrixModel(shown.run.machine, shown.traffic(unit()), measure_, during);
+    };
+    model_ = matrixOf(exhibit(), time);
+    const MatrixModel baseline = shown_.baseline ? matrixOf(*shown_.baseline, time) : MatrixModel();
+    if (showsDifference())
+        model_ = model_.minus(baseline);
+    // A replay keeps the scale of the whole run, so that the cells can be seen to fill.
+    if (!shown_.selected<selected::Moment>() || !before.current || before.current != shown_.current ||
+        before.selected<selected::Range>() || showsDifference()) {
+        const MatrixModel scale = time && !shown_.selected<selected::Range>() && !showsDifference() ? matrixOf(exhibit(), {}) : model_;
+        const bool shares = !showsDifference() && baseline.largest > 0;
+        most_ = static_cast<double>(shares ? std::max(scale.largest, baseline.largest) : scale.largest);
+        least_ = static_cast<double>(shares && (scale.smallest == 0 || baseline.smallest < scale.smallest) ? baseline.smallest : scale.smallest);
+    }
+
+    isLit_.clear();
+    if (!shown_.highlight || time || shown_.selected<selected::Cell>() || shown_.selected<selected::Place>())
+        return;
+    const TrafficLog& log = exhibit().traffic(unit());
+    std::vector<std::size_t> partyOfPlace(std::ranges::max(log.places) + 1);
+    for (const int place : log.places)
+        partyOfPlace[place] = model_.partyOf(place).value();
+    isLit_.resize(model_.cells.size());
+    for (const TrafficLog::Event& event : std::span(measure_ == Measure::steals ? log.steals : log.transfers))
+        if (event.step + 1U == run().steps.size() && shown_.highlight->isLit[event.task])
+            isLit_[partyOfPlace[event.from] * model_.parties.size() + partyOfPlace[event.to]] = true;
 }
 
-double MatrixFigure::shareOfScale(std::uint64_t bytes) const {
-    const auto least = static_cast<double>(model().smallest), most = static_cast<double>(model().largest);
-    if (!logarithmic_)
-        return bytes / most;
-    return most > least ? std::log(bytes / least) / std::log(most / least) : 1;
+QColor MatrixFigure::colourOf(std::int64_t amount) const {
+    if (amount == 0)
+        return ink().empty;
+    const auto size = static_cast<double>(std::abs(amount));
+    const double share = !logarithmic_ ? size / most_ : most_ > least_ ? std::log(size / least_) / std::log(most_ / least_) : 1;
+    return showsDifference() ? differenceColour(amount < 0 ? -share : share) : scaleColour(share);
+}
+
+QString MatrixFigure::amountText(std::int64_t amount, bool brief) const {
+    const QString sign = amount < 0 ? "−" : showsDifference() && amount > 0 ? "+" : "";
+    const std::int64_t size = std::abs(amount);
+    return sign + (brief ? briefText(size) : measure_ == Measure::bytes ? bytesText(size) : countText(size));
 }
 
 QRectF MatrixFigure::plot() const {
@@ -61,18 +117,20 @@ MatrixFigure::Layout MatrixFigure::layOut() const {
 void MatrixFigure::draw(QPainter& painter) const {
     const Layout layout = layOut();
     const QRectF area = layout.plot;
+    const bool steals = measure_ == Measure::steals;
     drawCells(painter, layout);
+    drawSelection(painter, layout);
     drawMargins(painter, layout, Qt::Vertical);
     drawMargins(painter, layout, Qt::Horizontal);
     drawFitting(painter, {area.left(), area.top() - columnLabels - titleSize, area.width(), titleSize},
-                {"to the " + unitName() + " that reads", "to " + unitName()}, smallPrint);
+                {"to the " + unitName() + (steals ? " that steals" : " that reads"), "to " + unitName()}, smallPrint());
     drawUpright(painter, {area.left() - rowLabels - titleSize, area.top(), titleSize, area.height()},
-                {"from the " + unitName() + " with the data", "from " + unitName()}, smallPrint);
+                {"from the " + unitName() + (steals ? " with the task" : " with the data"), "from " + unitName()}, smallPrint());
     drawText(painter, {area.right(), area.top() - columnLabels, rowTotals, columnLabels}, Qt::AlignCenter, "total",
-             smallPrint);
-    drawText(painter, {area.left() - 40, area.bottom(), 36, columnTotals}, flushRight, "total", smallPrint);
-    drawFitting(painter, {area.right(), area.bottom(), rowTotals, columnTotals}, {bytesText(model().total)},
-                {ink::text, 10, true});
+             smallPrint());
+    drawText(painter, {area.left() - 40, area.bottom(), 36, columnTotals}, flushRight, "total", smallPrint());
+    drawFitting(painter, {area.right(), area.bottom(), rowTotals, columnTotals}, {amountText(model().total), amountText(model().total, true)},
+                {ink().text, 10, true});
     drawScale(painter);
 }
 
@@ -80,45 +138,65 @@ void MatrixFigure::drawCells(QPainter& painter, const Layout& layout) const {
     const Clip clip(painter, layout.plot);
     const auto [top, bottom] = layout.rows.within(layout.plot.top(), layout.plot.bottom());
     const auto [left, right] = layout.columns.within(layout.plot.left(), layout.plot.right());
-    const auto boxOf = [&](int firstRow, int firstColumn, int endRow, int endColumn) {
-        return QRectF(QPointF(std::round(layout.columns.edge(firstColumn)), std::round(layout.rows.edge(firstRow))),
-                      QPointF(std::round(layout.columns.edge(endColumn)), std::round(layout.rows.edge(endRow))));
+    const auto colourAt = [this](int from, int to) {
+        const QColor colour = colourOf(model_.at(from, to));
+        return isLit_.empty() || isLit_[from * model_.parties.size() + to] ? colour : mixed(colour, ink().empty, 0.8);
     };
-    if (layout.rows.width >= smallestOutlinedCell) {
+    constexpr int mostShapes = 128 * 128;
+    if (layout.rows.width >= smallestOutlinedCell || (drawsVectors(painter) && (bottom - top) * (right - left) <= mostShapes)) {
         for (int from = top; from < bottom; ++from)
             for (int to = left; to < right; ++to)
-                drawCell(painter, boxOf(from, to, from + 1, to + 1), from, to);
+                drawCell(painter, layout.boxOf(from, to, from + 1, to + 1), from, to, colourAt(from, to));
         return;
     }
     QImage cells(right - left, bottom - top, QImage::Format_RGB32);
-    cells.fill(ink::empty);
     for (int from = top; from < bottom; ++from)
         for (int to = left; to < right; ++to)
-            if (const std::uint64_t bytes = model().bytes[from][to])
-                cells.setPixel(to - left, from - top, scaleColour(shareOfScale(bytes)).rgb());
-    const QRectF box = boxOf(top, left, bottom, right);
+            cells.setPixel(to - left, from - top, colourAt(from, to).rgb());
+    const QRectF box = layout.boxOf(top, left, bottom, right);
     if (layout.rows.width < 1)
         cells = cells.scaled(box.size().toSize(), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     painter.drawImage(box, cells);
 }
 
-void MatrixFigure::drawCell(QPainter& painter, const QRectF& box, int from, int to) const {
-    const std::uint64_t bytes = model().bytes[from][to];
-    const QColor colour = bytes == 0 ? ink::empty : scaleColour(shareOfScale(bytes));
-    const double gap = box.width() > 40 ? 2 : 1;
+void MatrixFigure::drawCell(QPainter& painter, const QRectF& box, int from, int to, const QColor& colour) const {
+    const std::int64_t amount = model_.at(from, to);
+    const double gap = box.width() > 40 ? 2 : box.width() >= smallestOutlinedCell - 1 ? 1 : 0;
     const QRectF cell = box.adjusted(0, 0, -gap, -gap);
     painter.fillRect(cell, colour);
-    const QColor writing = bytes == 0 ? ink::muted : readableOn(colour);
-    if (cell.width() >= 78) {
-        const bool local = model().parties[from].node == model().parties[to].node;
-        drawFitting(painter, cell.translated(0, -8), {bytesText(bytes)}, {writing, 14, bytes > 0});
+    const QColor writing = amount == 0 ? ink().muted : readableOn(colour);
+    if (cell.width() >= 70) {
+        const QString where = model_.parties[from].node == model_.parties[to].node ? "local" : "remote";
+        drawFitting(painter, cell.translated(0, -8), {amountText(amount), amountText(amount, true)}, {writing, 13, amount != 0});
         drawFitting(painter, cell.translated(0, 10),
-                    {percentText(bytes, model().total) + (local ? ", local" : ", remote")}, {writing, 10});
+                    {showsDifference() ? where : percentText(amount, model_.total) + ", " + where}, {writing, 10});
     } else if (cell.width() >= 44) {
-        drawFitting(painter, cell, {bytesText(bytes), briefText(bytes)}, {writing, 10});
-    } else if (cell.width() >= 21 && bytes > 0) {
-        drawFitting(painter, cell, {briefText(bytes)}, {writing, cell.width() >= 28 ? 10 : 8});
+        drawFitting(painter, cell, {amountText(amount), amountText(amount, true)}, {writing, 10});
+    } else if (cell.width() >= 21 && amount != 0) {
+        drawFitting(painter, cell, {amountText(amount, true)}, {writing, cell.width() >= 28 ? 10 : 8});
     }
+}
+
+/// A selected cell, or a selected place's column, whether it was chosen among nodes or among cores.
+void MatrixFigure::drawSelection(QPainter& painter, const Layout& layout) const {
+    const auto partiesOf = [this](CountedPer given, int index) {
+        const bool sameUnit = given == unit();
+        const int wanted = sameUnit || given == CountedPer::node ? index : run().machine.cores[index].node;
+        const auto found = std::ranges::equal_range(model_.parties, wanted, {}, &MatrixModel::Party::node);
+        const std::optional<int> party = model_.partyOf(index);
+        if (sameUnit)
+            return party ? std::pair(*party, *party + 1) : std::pair(0, 0);
+        return std::pair<int, int>(found.begin() - model_.parties.begin(), found.end() - model_.parties.begin());
+    };
+    const auto outline = [&](std::pair<int, int> rows, std::pair<int, int> columns) {
+        if (rows.first < rows.second && columns.first < columns.second)
+            drawOutline(painter, layout.boxOf(rows.first, columns.first, rows.second, columns.second).adjusted(0, 0, -1, -1));
+    };
+    const Clip clip(painter, layout.plot.adjusted(-1, -1, 1, 1));
+    if (const auto* cell = shown_.selected<selected::Cell>())
+        outline(partiesOf(cell->unit, cell->from), partiesOf(cell->unit, cell->to));
+    if (const auto* place = shown_.selected<selected::Place>())
+        outline({0, layout.rows.count}, partiesOf(place->unit, place->index));
 }
 
 /// The labels before, and the totals after, the rows (vertical) or the columns (horizontal).
@@ -127,10 +205,10 @@ void MatrixFigure::drawMargins(QPainter& painter, const Layout& layout, Qt::Orie
     const auto turned = [ofRows](const QRectF& box) { return ofRows ? box : transposed(box); };
     const QRectF area = turned(layout.plot);
     const Bands& bands = ofRows ? layout.rows : layout.columns;
-    const std::vector<std::uint64_t>& totals = ofRows ? model().sent : model().received;
+    const std::vector<std::int64_t>& totals = ofRows ? model().sent : model().received;
     const double labels = ofRows ? rowLabels : columnLabels, after = ofRows ? rowTotals : columnTotals;
-    const double largest = std::max<double>(std::ranges::max(totals), 1);
-    const double labelRoom = ofRows ? 11 : textWidth(QString::number(model().parties.back().number), smallPrint) + 4;
+    const double largest = std::max<double>({1.0 * std::ranges::max(totals), -1.0 * std::ranges::min(totals), 1});
+    const double labelRoom = ofRows ? 11 : textWidth(QString::number(model().parties.back().number), smallPrint()) + 4;
     const int every = static_cast<int>(std::ceil(labelRoom / bands.width));
 
     const auto [first, last] = bands.within(area.top(), area.bottom());
@@ -142,52 +220,77 @@ void MatrixFigure::drawMargins(QPainter& painter, const Layout& layout, Qt::Orie
         if (index % every == 0 && length > bands.width / 2 - 1) {
             const QRectF label = turned({area.left() - labels - 3, start + length / 2 - 15, labels - 4, 30});
             drawText(painter, label, ofRows ? flushRight : Qt::Alignment(Qt::AlignCenter),
-                     QString::number(party.number), {ink::text, party.number > 99 ? 9 : 10});
+                     QString::number(party.number), {ink().text, party.number > 99 ? 9 : 10});
         }
         const QRectF total = turned({area.right() + 2, start, after - 2, length});
         if (bands.width >= (ofRows ? 11 : 22))
-            drawFitting(painter, total, {bytesText(totals[index]), briefText(totals[index])},
-                        {ink::text, ofRows || bands.width >= 29 ? 10 : 8});
+            drawFitting(painter, total, {amountText(totals[index]), amountText(totals[index], true)},
+                        {ink().text, ofRows || bands.width >= 29 ? 10 : 8});
         else
-            painter.fillRect(turned({area.right() + 2, start, (after - 5) * totals[index] / largest, length}),
-                             faded(ink::muted, 0.55));
+            painter.fillRect(turned({area.right() + 2, start, (after - 5) * std::abs(totals[index]) / largest, length}),
+                             faded(ink().muted, 0.55));
     }
 }
 
 void MatrixFigure::drawScale(QPainter& painter) const {
     const QRectF box(frame().left(), frame().bottom() - colourBarHeight, frame().width(), colourBarHeight);
     constexpr double captionWidth = 78;
-    drawText(painter, {box.left(), box.top(), captionWidth, 12}, flushLeft, "bytes read", smallPrint);
-    Legend{{{"none", ink::empty}}}.draw(painter, box.adjusted(0, 0, 0, 3));
-    if (model().largest == 0)
+    const bool timed = shown_.highlight && shown_.highlight->time();
+    const QString name = nameOf(measure_);
+    drawText(painter, {box.left(), box.top(), captionWidth, 12}, flushLeft, showsDifference() ? "Δ " + name : name, smallPrint());
+    Legend{{timed ? Legend::Entry{"in the range", {}, Mark::none} : Legend::Entry{showsDifference() ? "same" : "none", ink().empty}}}.draw(painter, box.adjusted(0, 0, 0, 3));
+    if (most_ == 0)
         return;
-    const double least = logarithmic_ ? model().smallest : 0, most = model().largest;
-    drawColourBar(painter, box.adjusted(captionWidth, 0, 0, 0), bytesText(least),
-                  bytesText(logarithmic_ ? std::sqrt(least * most) : most / 2), bytesText(most));
+    const QRectF bar = box.adjusted(captionWidth, 0, 0, 0);
+    const auto label = [this](double amount) { return amountText(std::llround(amount)); };
+    if (showsDifference())
+        drawColourBar(painter, bar, label(-most_), logarithmic_ ? "±" + label(least_).mid(1) : "0", label(most_),
+                      [](double share) { return differenceColour(2 * share - 1); });
+    else
+        drawColourBar(painter, bar, label(logarithmic_ ? least_ : 0), label(logarithmic_ ? std::sqrt(least_ * most_) : most_ / 2), label(most_));
+}
+
+/// The row and the column. In the margins there is only one of them.
+std::pair<std::optional<int>, std::optional<int>> MatrixFigure::partiesAt(QPointF at) const {
+    const Layout layout = layOut();
+    const QRectF area = layout.plot;
+    if (!area.adjusted(-rowLabels, -columnLabels, rowTotals, columnTotals).contains(at))
+        return {};
+    return {at.y() >= area.top() && at.y() < area.bottom() ? layout.rows.at(at.y()) : std::nullopt,
+            at.x() >= area.left() && at.x() < area.right() ? layout.columns.at(at.x()) : std::nullopt};
 }
 
 QString MatrixFigure::describe(QPointF at) const {
-    const Layout layout = layOut();
-    const auto name = [this](int index) {
-        const MatrixModel::Party& party = model().parties[index];
-        const QString node = nodeName(run().machine, party.node);
-        return unit() == CountedPer::node ? node : QString("core %1 (%2)").arg(party.number).arg(node);
+    const auto name = [this](int index) { return unitName() + ' ' + QString::number(model_.parties[index].number); };
+    const auto amount = [this](std::int64_t size) {
+        if (showsDifference())
+            return QString("\n%1 %2 %3 than in the baseline").arg(countText(std::abs(size)), nameOf(measure_), size < 0 ? "less" : "more");
+        return QString("\n%1 %2, %3 of all").arg(countText(size), nameOf(measure_), percentText(size, model_.total));
     };
-    const auto amount = [this](std::uint64_t bytes) {
-        return QString("\n%1, %2 of all that was read")
-            .arg(countText(bytes, "byte"), percentText(bytes, model().total));
+    const auto [from, to] = partiesAt(at);
+    if (from && to)
+        return "From " + name(*from) + " to " + name(*to) + amount(model_.at(*from, *to)) +
+               (measure_ == Measure::steals ? "" : "\nEach version of a block counts once for each " + unitName() + " that reads it");
+    if (from)
+        return "All from " + name(*from) + amount(model_.sent[*from]);
+    return to ? "All to " + name(*to) + amount(model_.received[*to]) : QString();
+}
+
+Wish MatrixFigure::clicked(QPointF at) const {
+    const auto [from, to] = partiesAt(at);
+    // A difference may hold places that only the baseline's machine has.
+    const auto isHere = [this](std::optional<int> party) {
+        return !party || std::ranges::count(exhibit().traffic(unit()).places, model_.parties[*party].index) > 0;
     };
-    const QRectF area = layout.plot;
-    const int from = at.y() >= area.top() && at.y() < area.bottom() ? layout.rows.at(at.y()).value_or(-1) : -1;
-    const int to = at.x() >= area.left() && at.x() < area.right() ? layout.columns.at(at.x()).value_or(-1) : -1;
-    if (from >= 0 && to >= 0)
-        return "From " + name(from) + " to " + name(to) + amount(model().bytes[from][to]) +
-               "\nEach version of a block counts once for each " + unitName() + " that reads it";
-    if (!area.adjusted(-rowLabels, -columnLabels, rowTotals, columnTotals).contains(at))
-        return {};
-    if (from >= 0)
-        return "All from " + name(from) + amount(model().sent[from]);
-    return to >= 0 ? "All to " + name(to) + amount(model().received[to]) : QString();
+    if ((!from && !to) || !isHere(from) || !isHere(to))
+        return Selection();
+    if (from && to)
+        return selected::Cell{unit(), model_.parties[*from].index, model_.parties[*to].index, measure_ == Measure::steals};
+    return selected::Place{unit(), model_.parties[from ? *from : *to].index};
+}
+
+std::string MatrixFigure::table() const {
+    return matrixCsv(model_, QString("%1 %2%3 from %4 (row) to %4 (column)").arg(run().simulated() ? "simulated" : "derived", showsDifference() ? "change in " : "", nameOf(measure_), unitName()).toStdString());
 }
 
 } // namespace nearfar::viz

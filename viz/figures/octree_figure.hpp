@@ -1,8 +1,7 @@
 #pragma once
 
-#include "viz/figures/box_colours.hpp"
 #include "viz/figures/figure.hpp"
-#include "viz/figures/scene.hpp"
+#include "viz/figures/octree_scene.hpp"
 
 namespace nearfar::viz {
 
@@ -11,8 +10,8 @@ class OctreeFigure : public Figure {
 public:
     OctreeFigure();
 
-    void show(Shown shown) override;
     QString describe(QPointF at) const override;
+    Wish clicked(QPointF at) const override;
     /// Orbits the camera.
     void drag(QPointF by) override;
     void resetView() override;
@@ -23,18 +22,20 @@ public:
     const Colouring& colouring() const;
     void chooseLevel(int level);
     int level() const;
+    /// Both from 0 to 1.
+    void clip(double share);
+    void pullApart(double share);
 
 private:
     struct Orbit {
         float yaw = -28, pitch = 20; ///< In degrees.
     };
 
+    void prepare(const Shown& before) override;
     void draw(QPainter& painter) const override;
     QRectF plot() const override;
     Shot shot() const;
-    void buildScene();
-    void addBoxes();
-    QVector3D inScene(const Point& point) const;
+    std::optional<BoxId> boxAt(QPointF at) const;
     void drawAxes(QPainter& painter) const;
 
     std::unique_ptr<SceneRenderer> renderer_;
@@ -42,10 +43,8 @@ private:
     std::optional<int> chosenLevel_;
     Orbit orbit_;
 
-    BoxColours colours_;
-    std::vector<BoxId> boxes_;
-    std::vector<bool> isAtCut_;
-    Scene scene_;
+    float clip_ = 0, apart_ = 0;
+    std::optional<OctreeScene> scene_;
 };
 
 } // namespace nearfar::viz

@@ -36,7 +36,7 @@ void drawBall(QPainter& painter, QPointF centre, double radius, const QColor& co
         return;
     }
     QRadialGradient shading(centre - QPointF(radius, radius) * 0.35, radius * 1.5);
-    shading.setStops({{0, mixed(colour, ink::paper, 0.4)}, {0.45, colour}, {1, colour.darker(140)}});
+    shading.setStops({{0, mixed(colour, Qt::white, 0.4)}, {0.45, colour}, {1, colour.darker(140)}});
     painter.setPen(Qt::NoPen);
     painter.setBrush(shading);
     painter.drawEllipse(centre, radius, radius);
@@ -51,6 +51,18 @@ QVector3D Shot::project(const QVector3D& at) const {
 }
 
 void SceneRenderer::draw(QPainter& painter, const Shot& shot) {
+    if (drawsVectors(painter)) { // As shapes, a large run would make a file that no viewer opens.
+        constexpr int density = 3;
+        QImage image((shot.box.size() * density).toSize(), QImage::Format_RGB32);
+        image.fill(ink().paper);
+        QPainter pixels(&image);
+        pixels.setRenderHint(QPainter::Antialiasing);
+        pixels.scale(density, density);
+        pixels.translate(-shot.box.topLeft());
+        SceneRenderer::draw(pixels, shot);
+        painter.drawImage(shot.box, image);
+        return;
+    }
     const Clip clip(painter, shot.box);
     for (const Shape& shape : farToNear(shot)) {
         std::array<QPointF, 4> corners;
@@ -58,7 +70,7 @@ void SceneRenderer::draw(QPainter& painter, const Shot& shot) {
             corners[corner] = shot.project(shape.corners[corner].at).toPointF();
         const auto [red, green, blue, alpha] = shape.corners[0].rgba;
         const float behind = std::clamp(shape.distance - shot.eyeDistance + 0.4F, 0.0F, 1.0F);
-        const QColor colour = faded(mixed({red, green, blue}, ink::paper, behind * Shot::haze), alpha / 255.0);
+        const QColor colour = faded(mixed({red, green, blue}, ink().paper, behind * Shot::haze), alpha / 255.0);
         if (shape.corners.size() == 1) {
             drawBall(painter, corners[0], shot.pointSize * shot.eyeDistance / shape.distance / 2, colour);
         } else if (shape.corners.size() == 2) {

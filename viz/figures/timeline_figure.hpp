@@ -1,42 +1,73 @@
 #pragma once
 
+#include "viz/figures/drawing.hpp"
 #include "viz/figures/figure.hpp"
 
 namespace nearfar::viz {
 
-struct Legend;
-
 /// A row for each thread with its tasks in time, under the number of threads that are busy.
 class TimelineFigure : public Figure {
 public:
-    void show(Shown shown) override;
     QString describe(QPointF at) const override;
+    Wish clicked(QPointF at) const override;
+    bool takesStroke(QPointF from) const override;
+    /// Selects the stretch of time.
+    Wish stroked(const QLineF& stroke) const override;
     void zoom(QPointF at, double factor, bool across) override;
 
     void showSteals(bool shown) { steals_ = shown; }
+    /// By where each task's data came from, in place of its kind.
+    void colourByData(bool chosen);
     /// In nanoseconds.
     std::pair<double, double> visibleTime() const { return {x_.from * axisEnd_, x_.to * axisEnd_}; }
 
 private:
     struct Layout;
 
+    void prepare(const Shown& before) override;
+    void fitAxis();
     void draw(QPainter& painter) const override;
     QRectF plot() const override;
     Layout layOut() const;
     Legend legend() const;
     bool marksBaseline() const;
+    const TimelineModel& model() const { return byData_ ? *byData_ : exhibit().timeline; }
+    std::span<const TimelineModel::Span> spansAt(const Layout& layout, QPointF at) const;
+    QString describeRow(const TimelineModel::Row& row) const;
 
     std::vector<float> drawRows(QPainter& painter, const Layout& layout) const;
     void drawWideTasks(QPainter& painter, const Layout& layout, int row) const;
     void drawSteals(QPainter& painter, const Layout& layout) const;
     void drawUtilization(QPainter& painter, const Layout& layout, const std::vector<float>& busy) const;
     void drawSeats(QPainter& painter, const Layout& layout) const;
-    void drawAxis(QPainter& painter, const Layout& layout) const;
     void drawBaseline(QPainter& painter, const Layout& layout) const;
-    QString describeRow(const TimelineModel::Row& row) const;
+    void drawSelection(QPainter& painter, const Layout& layout) const;
 
     double axisEnd_ = 1;
-    bool steals_ = true;
+    bool steals_ = true, coloursByData_ = false;
+    std::optional<TimelineModel> byData_, lit_;
+    std::vector<Legend::Entry> kinds_; ///< Of `model()`.
+};
+
+/// Where things lie in one frame.
+struct TimelineFigure::Layout {
+    static constexpr double seatsWidth = 104;
+
+    QRectF plot, utilization;
+    Bands rows;
+    double from = 0, to = 1;
+    int columns = 1; ///< Pixels of the device across the plot.
+
+    double xOf(double time) const { return plot.left() + (time - from) / (to - from) * plot.width(); }
+    double timeAt(double x) const { return from + (x - plot.left()) / plot.width() * (to - from); }
+    std::pair<int, int> visibleRows() const { return rows.within(plot.top(), plot.bottom()); }
+    std::optional<int> rowAt(QPointF at) const {
+        return at.y() < plot.top() || at.y() > plot.bottom() || at.x() > plot.right() ? std::nullopt : rows.at(at.y());
+    }
+    QRectF rowBox(int row) const {
+        const double top = std::round(rows.edge(row)), gap = rows.width >= 14 ? 2 : rows.width >= 5 ? 1 : 0;
+        return {plot.left(), top, plot.width(), std::round(rows.edge(row + 1)) - top - gap};
+    }
 };
 
 } // namespace nearfar::viz

@@ -1,5 +1,7 @@
 #include "viz/figures/wording.hpp"
 
+#include "viz/models/highlight.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,7 +17,44 @@ QString scaled(double value, std::initializer_list<const char*> units, int digit
     return QString::number(value, 'f', unit == units.begin() ? 0 : std::max(0, digits - before)) + *unit;
 }
 
+struct SelectionName {
+    const Exhibit& exhibit;
+    const Machine& machine = exhibit.run.machine;
+
+    QString operator()(std::monostate /*nothing*/) const { return {}; }
+    QString operator()(const selected::Box& chosen) const { return QString("Box %1").arg(chosen.box); }
+    QString operator()(const selected::CriticalPath& /*path*/) const { return "Critical path"; }
+    QString operator()(const selected::Moment& chosen) const { return "At " + secondsText(1e-9 * chosen.time); }
+    QString operator()(const selected::Task& chosen) const {
+        const TaskGraph& graph = exhibit.run.steps.back().graph;
+        return text(graph.kinds[graph.tasks[chosen.task].kind].name) + QString(" task %1").arg(chosen.task);
+    }
+    QString operator()(const selected::Group& chosen) const {
+        return text(exhibit.graph.stages[chosen.stage].name) + " on " + nodeName(machine, chosen.node);
+    }
+    QString operator()(const selected::Place& chosen) const {
+        return "On " + placeName(machine, chosen.unit, chosen.index);
+    }
+    QString operator()(const selected::Cell& chosen) const {
+        return QString("%1 from %2 on %3").arg(chosen.steals ? "Stolen" : "Reading", placeName(machine, chosen.unit, chosen.from), placeName(machine, chosen.unit, chosen.to));
+    }
+    QString operator()(const selected::Range& chosen) const {
+        return secondsText(1e-9 * chosen.from) + " to " + secondsText(1e-9 * chosen.to);
+    }
+};
+
 } // namespace
+
+QString text(std::string_view utf8) {
+    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
+}
+
+QString printable(QString words) {
+    for (QChar& letter : words)
+        if (!letter.isSurrogate() && !letter.isPrint())
+            letter = QChar::ReplacementCharacter;
+    return words;
+}
 
 QString secondsText(double seconds) {
     return scaled(seconds * 1e9, {" ns", " µs", " ms", " s"}, 3);
@@ -47,6 +86,23 @@ QString percentText(double part, double whole) {
 
 QString nodeName(const Machine& machine, int node) {
     return QString("node %1").arg(machine.nodes[node].osIndex);
+}
+
+QString placeName(const Machine& machine, CountedPer unit, int index) {
+    return unit == CountedPer::node ? nodeName(machine, index) : QString("core %1").arg(index);
+}
+
+QString selectionText(const Exhibit& exhibit, const Highlight& highlight) {
+    const QString name = std::visit(SelectionName{exhibit}, highlight.selection);
+    if (highlight.as<selected::Moment>())
+        return name + ": " + countText(highlight.tasks.size(), "thread") + " at work";
+    Nanoseconds time = 0;
+    for (const TaskId task : highlight.tasks) {
+        const TaskRecord& record = exhibit.run.steps.back().trace.records[task];
+        time += record.end - record.start;
+    }
+    return name + ": " + (highlight.as<selected::Task>() ? "" : countText(highlight.tasks.size(), "task") + ", ") +
+           secondsText(1e-9 * time);
 }
 
 QString kindMeaning(std::string_view kind) {
@@ -85,7 +141,7 @@ QString taskDescription(const Run& run, const Step& step, TaskId id) {
 
 QString problemText(const Run& run) {
     const Scenario& scenario = run.scenario;
-    const QString source = text(scenario.input.empty() ? scenario.generate : scenario.input).section('/', -1);
+    const QString source = printable(text(scenario.input.empty() ? scenario.generate : scenario.input)).section('/', -1);
     return QString("%1, %2, order %3, depth %4, %5")
         .arg(source, countText(run.particles.size(), "particle"), QString::number(run.result.order),
              QString::number(run.tree.depth()), countText(run.steps.back().graph.tasks.size(), "task"));
@@ -94,8 +150,8 @@ QString problemText(const Run& run) {
 QString policiesText(const Run& run) {
     const Scenario& scenario = run.scenario;
     return QString("%1, %2, pinning %3, stealing %4, placement %5")
-        .arg(text(scenario.machine).section('/', -1), countText(run.steps.back().plan.seats.size(), "thread"),
-             text(scenario.pinning), text(scenario.stealing), text(scenario.placement));
+        .arg(printable(text(scenario.machine)).section('/', -1), countText(run.steps.back().plan.seats.size(), "thread"),
+             text(scenario.pinning) + (scenario.seats.empty() ? "" : " with threads moved"), text(scenario.stealing), text(scenario.placement));
 }
 
 } // namespace nearfar::viz

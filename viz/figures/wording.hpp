@@ -1,14 +1,18 @@
 #pragma once
 
+#include "engine/analysis/traffic.hpp"
 #include "engine/model/run.hpp"
 
 #include <QString>
 
 namespace nearfar::viz {
 
-inline QString text(std::string_view utf8) {
-    return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
-}
+struct Exhibit;
+struct Highlight;
+
+QString text(std::string_view utf8);
+/// For drawing: what has no shape, and what XML forbids, becomes the replacement character.
+QString printable(QString words);
 
 /// Three digits and a unit, such as "1.48 ms" and "312 kB".
 QString secondsText(double seconds);
@@ -22,6 +26,10 @@ QString countText(std::uint64_t count, const char* noun);
 QString percentText(double part, double whole);
 
 QString nodeName(const Machine& machine, int node);
+/// "node 1" or "core 14".
+QString placeName(const Machine& machine, CountedPer unit, int index);
+/// What is selected, and what its tasks come to.
+QString selectionText(const Exhibit& exhibit, const Highlight& highlight);
 /// A few lines on where and when a task ran.
 QString taskDescription(const Run& run, const Step& step, TaskId task);
 /// What an operator of the FMM does; empty for other kinds.

@@ -1,5 +1,7 @@
 #include "viz/gl/gl_renderer.hpp"
 
+#include "viz/figures/drawing.hpp"
+
 #include <QGuiApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
@@ -16,12 +18,13 @@ attribute vec3 at;
 attribute vec4 rgba;
 uniform mat4 matrix;
 uniform float eyeDistance, pointSize, haze;
+uniform vec4 paper;
 varying vec4 colour;
 void main() {
     gl_Position = matrix * vec4(at, 1.0);
     gl_PointSize = pointSize * eyeDistance / gl_Position.w;
     float behind = clamp(gl_Position.w - eyeDistance + 0.4, 0.0, 1.0);
-    colour = vec4(mix(rgba.rgb, vec3(1.0), behind * haze), rgba.a);
+    colour = vec4(mix(rgba.rgb, paper.rgb, behind * haze), rgba.a);
 })";
 
 constexpr const char* fragmentShader = R"(#version 120
@@ -58,7 +61,7 @@ public:
     }
 
     void draw(QPainter& painter, const Shot& shot) override {
-        const auto density = static_cast<float>(painter.deviceTransform().m11());
+        const auto density = drawsVectors(painter) ? 3 : static_cast<float>(painter.deviceTransform().m11());
         if (!bindBuffer((shot.box.size() * density).toSize())) {
             SceneRenderer::draw(painter, shot);
             return;
@@ -66,7 +69,7 @@ public:
         QOpenGLFunctions& gl = *context_.functions();
         gl.glViewport(0, 0, buffer_->width(), buffer_->height());
         gl.glDepthMask(GL_TRUE);
-        gl.glClearColor(1, 1, 1, 1);
+        gl.glClearColor(ink().paper.redF(), ink().paper.greenF(), ink().paper.blueF(), 1);
         gl.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         for (const GLenum feature : {GL_DEPTH_TEST, GL_BLEND, GL_PROGRAM_POINT_SIZE, GL_POINT_SPRITE, GL_LINE_SMOOTH})
             gl.glEnable(feature);
@@ -78,6 +81,7 @@ public:
         program_.setUniformValue("matrix", shot.matrix);
         program_.setUniformValue("eyeDistance", shot.eyeDistance);
         program_.setUniformValue("pointSize", pointSize);
+        program_.setUniformValue("paper", ink().paper);
         program_.setUniformValue("haze", Shot::haze);
         program_.setUniformValue("ballSize", pointSize >= 2 ? pointSize : 0.0F);
         drawShapes(GL_POINTS, shot.points);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/critical_path.hpp"
 #include "engine/analysis/summary.hpp"
 #include "viz/models/graph_model.hpp"
 #include "viz/models/matrix_model.hpp"
@@ -15,21 +16,20 @@ namespace nearfar::viz {
 struct Exhibit {
     explicit Exhibit(Run finished)
         : run(std::move(finished)), summary(summarize(run)), timeline(run), graph(run),
-          nodeMatrix(MatrixModel::ofNodes(run.machine, summary.nodeBytes)), coreMatrix(MatrixModel::ofCores(run)),
-          octree(run) {}
+          nodeTraffic(run, CountedPer::node), coreTraffic(run, CountedPer::core),
+          nodeMatrix(run.machine, nodeTraffic, Measure::bytes), octree(run),
+          criticalPath(nearfar::criticalPath(run.steps.back())) {}
+
+    const TrafficLog& traffic(CountedPer unit) const { return unit == CountedPer::node ? nodeTraffic : coreTraffic; }
 
     Run run;
     Summary summary;
     TimelineModel timeline;
     GraphModel graph;
-    MatrixModel nodeMatrix, coreMatrix;
+    TrafficLog nodeTraffic, coreTraffic;
+    MatrixModel nodeMatrix;
     OctreeModel octree;
-};
-
-/// What all views show.
-struct Shown {
-    std::shared_ptr<const Exhibit> current;
-    std::shared_ptr<const Exhibit> baseline; ///< An earlier run of the same problem, if there is one.
+    CriticalPath criticalPath;
 };
 
 } // namespace nearfar::viz

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace nearfar::viz {
 namespace {
@@ -63,25 +64,31 @@ GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), th
     for (BlockId block = 0; block < step.graph.blocks.size(); ++block)
         homeBytes[step.plan.blockHome[block]] += step.graph.blocks[block].bytes;
 
-    const std::vector<int> stageOfTask = gatherStages(step.graph, *this);
-    const auto placeOf = [&](TaskId task) {
-        return Place{stageOfTask[task], step.plan.seats[step.trace.records[task].worker].node};
-    };
-    groups.assign(stages.size(), std::vector<std::vector<TaskId>>(run.machine.nodes.size()));
-    std::map<std::pair<Place, Place>, Flow> flows;
-    for (TaskId task = 0; task < step.graph.tasks.size(); ++task) {
-        const Place place = placeOf(task);
+    stageOfTask = gatherStages(step.graph, *this);
+    const int nodes = static_cast<int>(run.machine.nodes.size());
+    groups.assign(stages.size(), std::vector<std::vector<TaskId>>(nodes));
+    // Places are numbered, because looking up a pair of them is all the work there is for each of millions of edges.
+    const auto numberOf = [nodes](Place place) { return static_cast<std::uint32_t>(place.stage * nodes + place.node); };
+    const auto placeAt = [nodes](int number) { return Place{number / nodes, number % nodes}; };
+    std::vector<std::uint32_t> placeOfTask(stageOfTask.size());
+    for (TaskId task = 0; task < placeOfTask.size(); ++task) {
+        const Place place = placeOf(step, task);
         groups[place.stage][place.node].push_back(task);
-        for (const TaskId successor : step.graph.successors[task])
-            ++flows[{place, placeOf(successor)}].edges;
+        placeOfTask[task] = numberOf(place);
     }
+    std::unordered_map<std::uint64_t, Flow> flows;
+    const auto flowOf = [&](std::uint64_t from, std::uint64_t to) -> Flow& { return flows[from << 32U | to]; };
+    for (TaskId task = 0; task < placeOfTask.size(); ++task)
+        for (const TaskId successor : step.graph.successors[task])
+            ++flowOf(placeOfTask[task], placeOfTask[successor]).edges;
     forEachTransfer(run.machine, step, CountedPer::node, [&](const Transfer& transfer) {
         const Place from{transfer.writer ? stageOfTask[*transfer.writer] : 0, transfer.fromNode};
-        flows[{from, placeOf(transfer.reader)}].bytes += transfer.bytes;
+        flowOf(numberOf(from), placeOfTask[transfer.reader]).bytes += transfer.bytes;
     });
 
     crossingInto.resize(stages.size());
-    for (const auto& [ends, flow] : flows) {
+    for (const auto& [key, flow] : flows) {
+        const std::pair ends(placeAt(static_cast<int>(key >> 32U)), placeAt(static_cast<int>(key & 0xffffffffU)));
         bundles.push_back({ends.first, ends.second, flow});
         if (!bundles.back().crosses())
             continue;
@@ -89,7 +96,7 @@ GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), th
         crossingInto[ends.second.stage].bytes += flow.bytes;
     }
     std::ranges::sort(bundles, std::greater{},
-                      [](const Bundle& bundle) { return std::pair(bundle.flow.bytes, bundle.flow.edges); });
+                      [](const Bundle& bundle) { return std::tuple(bundle.flow.bytes, bundle.flow.edges, bundle.from, bundle.to); });
 }
 
 } // namespace nearfar::viz

@@ -28,8 +28,12 @@ struct GraphModel {
     explicit GraphModel(const Run& run);
 
     const std::vector<TaskId>& tasksAt(Place place) const { return groups[place.stage][place.node]; }
+    Place placeOf(const Step& step, TaskId task) const {
+        return {stageOfTask[task], step.plan.seats[step.trace.records[task].worker].node};
+    }
 
     std::vector<Stage> stages;
+    std::vector<int> stageOfTask;
     std::vector<int> kindOfStage;                         ///< -1 for memory.
     std::vector<std::vector<std::vector<TaskId>>> groups; ///< [stage][node]
     std::vector<Bundle> bundles;                          ///< By falling bytes.

@@ -1,66 +1,79 @@
 #include "viz/models/matrix_model.hpp"
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
+#include <iterator>
 
 namespace nearfar::viz {
-namespace {
 
-MatrixModel withTotals(MatrixModel model) {
-    const std::size_t parties = model.parties.size();
-    model.sent.resize(parties);
-    model.received.resize(parties);
-    for (std::size_t from = 0; from < parties; ++from)
-        for (std::size_t to = 0; to < parties; ++to) {
-            const std::uint64_t cell = model.bytes[from][to];
-            model.sent[from] += cell;
-            model.received[to] += cell;
-            model.total += cell;
-            model.remote += model.parties[from].node == model.parties[to].node ? 0 : cell;
-            model.largest = std::max(model.largest, cell);
-            if (cell > 0 && (model.smallest == 0 || cell < model.smallest))
-                model.smallest = cell;
-        }
-    return model;
+MatrixModel::MatrixModel(const Machine& machine, const TrafficLog& log, Measure measure,
+                         std::optional<selected::Range> during) {
+    const bool ofNodes = log.unit == CountedPer::node;
+    std::vector<std::size_t> partyOfPlace(ofNodes ? machine.nodes.size() : machine.cores.size());
+    for (const int place : log.places) {
+        partyOfPlace[place] = parties.size();
+        parties.push_back(ofNodes ? Party{place, place, machine.nodes[place].osIndex}
+                                  : Party{machine.cores[place].node, place, place});
+    }
+    std::span<const TrafficLog::Event> events = measure == Measure::steals ? log.steals : log.transfers;
+    if (during)
+        events = {std::ranges::lower_bound(events, during->from, {}, &TrafficLog::Event::time),
+                  std::ranges::upper_bound(events, during->to, {}, &TrafficLog::Event::time)};
+    cells.resize(parties.size() * parties.size());
+    for (const TrafficLog::Event& event : events)
+        cells[partyOfPlace[event.from] * parties.size() + partyOfPlace[event.to]] +=
+            measure == Measure::bytes ? static_cast<std::int64_t>(event.bytes) : 1;
+    addUp();
 }
 
-} // namespace
-
-MatrixModel MatrixModel::ofNodes(const Machine& machine, ByteMatrix bytes) {
-    MatrixModel model{.bytes = std::move(bytes)};
-    for (const Machine::Node& node : machine.nodes)
-        model.parties.push_back({node.osIndex, static_cast<int>(model.parties.size())});
-    return withTotals(std::move(model));
-}
-
-MatrixModel MatrixModel::ofCores(const Run& run) {
-    const std::size_t cores = run.machine.cores.size();
-    std::unordered_map<std::size_t, std::uint64_t> cells;
-    for (const Step& step : run.steps)
-        forEachTransfer(run.machine, step, CountedPer::core, [&](const Transfer& transfer) {
-            cells[transfer.fromCore * cores + transfer.toCore] += transfer.bytes;
+MatrixModel MatrixModel::minus(const MatrixModel& other) const {
+    MatrixModel difference;
+    std::ranges::set_union(parties, other.parties, std::back_inserter(difference.parties));
+    const std::size_t count = difference.parties.size();
+    difference.cells.resize(count * count);
+    for (const auto& [term, sign] : {std::pair(this, 1), std::pair(&other, -1)}) {
+        std::vector<std::size_t> moved(term->parties.size());
+        std::ranges::transform(term->parties, moved.begin(), [&](const Party& party) {
+            return std::ranges::lower_bound(difference.parties, party) - difference.parties.begin();
         });
+        for (int from = 0; from < std::ssize(moved); ++from)
+            for (int to = 0; to < std::ssize(moved); ++to)
+                difference.cells[moved[from] * count + moved[to]] += sign * term->at(from, to);
+    }
+    difference.addUp();
+    return difference;
+}
 
-    const auto keyOf = [&](std::size_t core) {
-        return std::pair(run.machine.cores[core].node, static_cast<int>(core));
-    };
-    std::map<std::pair<int, int>, std::size_t> partyOf;
-    for (const Seat& seat : run.steps.back().plan.seats)
-        partyOf.try_emplace(keyOf(seat.core));
-    for (const auto& [cell, bytes] : cells) {
-        partyOf.try_emplace(keyOf(cell / cores));
-        partyOf.try_emplace(keyOf(cell % cores));
+std::optional<int> MatrixModel::partyOf(int index) const {
+    const auto found = std::ranges::find(parties, index, &Party::index);
+    return found == parties.end() ? std::nullopt : std::optional<int>(found - parties.begin());
+}
+
+void MatrixModel::addUp() {
+    sent.resize(parties.size());
+    received.resize(parties.size());
+    for (int from = 0; from < std::ssize(parties); ++from)
+        for (int to = 0; to < std::ssize(parties); ++to) {
+            const std::int64_t cell = at(from, to), size = std::abs(cell);
+            sent[from] += cell;
+            received[to] += cell;
+            total += cell;
+            remote += parties[from].node == parties[to].node ? 0 : cell;
+            largest = std::max(largest, size);
+            if (size > 0 && (smallest == 0 || size < smallest))
+                smallest = size;
+        }
+}
+
+std::string matrixCsv(const MatrixModel& matrix, std::string_view corner) {
+    std::string csv(corner);
+    for (const MatrixModel::Party& party : matrix.parties)
+        csv += ',' + std::to_string(party.number);
+    for (int from = 0; from < std::ssize(matrix.parties); ++from) {
+        csv += '\n' + std::to_string(matrix.parties[from].number);
+        for (int to = 0; to < std::ssize(matrix.parties); ++to)
+            csv += ',' + std::to_string(matrix.at(from, to));
     }
-    MatrixModel model;
-    for (auto& [key, party] : partyOf) {
-        party = model.parties.size();
-        model.parties.push_back({key.second, key.first});
-    }
-    model.bytes.assign(partyOf.size(), std::vector<std::uint64_t>(partyOf.size()));
-    for (const auto& [cell, bytes] : cells)
-        model.bytes[partyOf[keyOf(cell / cores)]][partyOf[keyOf(cell % cores)]] = bytes;
-    return withTotals(std::move(model));
+    return csv + '\n';
 }
 
 } // namespace nearfar::viz

@@ -1,25 +1,41 @@
 #pragma once
 
-#include "engine/analysis/traffic.hpp"
-#include "engine/model/run.hpp"
+#include "viz/models/selection.hpp"
+#include "viz/models/traffic_log.hpp"
 
 namespace nearfar::viz {
 
-/// Bytes read between all nodes, or between the cores that take part in the run.
+enum class Measure { bytes, transfers, steals };
+
+/// An amount for each pair of nodes, or of the cores that take part in the run.
 struct MatrixModel {
     struct Party {
-        int number = 0; ///< As the user knows it: a node's OS index, a core's index in the machine.
         int node = 0;
+        int index = 0;  ///< In the machine.
+        int number = 0; ///< As the user knows it: a node's OS index, a core's index.
+        auto operator<=>(const Party&) const = default;
     };
 
-    static MatrixModel ofNodes(const Machine& machine, ByteMatrix bytes);
-    static MatrixModel ofCores(const Run& run);
+    MatrixModel() = default;
+    /// `during` keeps only the tasks that began in it.
+    MatrixModel(const Machine& machine, const TrafficLog& log, Measure measure,
+                std::optional<selected::Range> during = {});
+
+    /// Over the parties of both.
+    MatrixModel minus(const MatrixModel& other) const;
+    std::int64_t at(int from, int to) const { return cells[from * parties.size() + to]; }
+    std::optional<int> partyOf(int index) const;
 
     std::vector<Party> parties; ///< By node.
-    ByteMatrix bytes;           ///< [from][to]
-    std::vector<std::uint64_t> sent, received;
-    std::uint64_t total = 0, remote = 0, largest = 0;
-    std::uint64_t smallest = 0; ///< Of the cells that are not empty.
+    std::vector<std::int64_t> cells, sent, received;
+    std::int64_t total = 0, remote = 0;
+    std::int64_t largest = 0, smallest = 0; ///< In size, of the cells that are not empty.
+
+private:
+    void addUp();
 };
+
+/// The bytes or counts with a header line and a first column of the parties' numbers.
+std::string matrixCsv(const MatrixModel& matrix, std::string_view corner);
 
 } // namespace nearfar::viz

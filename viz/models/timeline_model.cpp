@@ -33,14 +33,30 @@ TimelineModel::TimelineModel(const Run& run) : kinds_(run.steps.back().graph.kin
             (local ? row.localSteals : row.remoteSteals).push_back({record.start, record.stolenFrom});
         }
     }
-    for (Row& row : rows_)
+    for (Row& row : rows_) {
+        std::ranges::sort(row.spans, {}, [](const Span& span) { return std::pair(span.start, span.end); });
+        std::ranges::sort(row.localSteals, {}, &Steal::time);
+        std::ranges::sort(row.remoteSteals, {}, &Steal::time);
         index(row);
+    }
+}
+
+TimelineModel TimelineModel::recoloured(std::size_t kinds, const std::function<int(const Span&)>& kindOf) const {
+    TimelineModel model;
+    model.rowOfWorker_ = rowOfWorker_;
+    model.kinds_ = kinds;
+    model.duration_ = duration_;
+    for (const Row& original : rows_) {
+        Row& row = model.rows_.emplace_back(Row{.worker = original.worker, .seat = original.seat});
+        for (const Span& span : original.spans)
+            if (const int kind = kindOf(span); kind >= 0)
+                row.spans.emplace_back(span).kind = static_cast<std::uint8_t>(kind);
+        model.index(row);
+    }
+    return model;
 }
 
 void TimelineModel::index(Row& row) const {
-    std::ranges::sort(row.spans, {}, [](const Span& span) { return std::pair(span.start, span.end); });
-    std::ranges::sort(row.localSteals, {}, &Steal::time);
-    std::ranges::sort(row.remoteSteals, {}, &Steal::time);
     std::vector<Nanoseconds> busy(kinds_);
     for (std::size_t at = 0; at < row.spans.size(); ++at) {
         if (at % stride == 0)

@@ -2,6 +2,7 @@
 
 #include "engine/model/run.hpp"
 
+#include <functional>
 #include <span>
 
 namespace nearfar::viz {
@@ -32,6 +33,9 @@ public:
 
     explicit TimelineModel(const Run& run);
 
+    /// The same rows, with each span in the kind that `kindOf` gives it, or left out if that is negative.
+    TimelineModel recoloured(std::size_t kinds, const std::function<int(const Span&)>& kindOf) const;
+
     /// By node, core and worker.
     const std::vector<Row>& rows() const { return rows_; }
     std::size_t rowOf(WorkerId worker) const { return rowOfWorker_[worker]; }
@@ -45,6 +49,7 @@ public:
 private:
     static constexpr std::size_t stride = 16;
 
+    TimelineModel() = default;
     void index(Row& row) const;
 
     std::vector<Row> rows_;

@@ -1,138 +1,161 @@
 #include "viz/widgets/dashboard.hpp"
 
-#include "viz/figures/matrix_figure.hpp"
-#include "viz/figures/octree_figure.hpp"
-#include "viz/figures/timeline_figure.hpp"
 #include "viz/figures/wording.hpp"
-#include "viz/gl/gl_renderer.hpp"
 #include "viz/widgets/parts.hpp"
 
 #include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
 #include <QPushButton>
-#include <QSpinBox>
+#include <QSettings>
 #include <QSplitter>
+#include <QStackedWidget>
+
+#include <algorithm>
 
 namespace nearfar::viz {
 namespace {
 
-template <class Kind>
-Kind& figureOf(const Dashboard::Panel& panel) {
-    return static_cast<Kind&>(panel.figure->figure());
-}
+/// Below it, three rows would leave none of them legible, so an open drawer takes the place of the upper one.
+constexpr int heightForThreeRows = 780;
 
-QPushButton* addSwitch(const Dashboard::Panel& panel, const QString& label, const QString& summary,
-                       const std::function<void(bool)>& apply) {
-    QPushButton* button = makeToggle(label, summary);
-    button->setProperty("role", "option");
-    panel.options->addWidget(button);
-    QObject::connect(button, &QPushButton::toggled, panel.figure, [apply, panel](bool on) {
-        apply(on);
-        panel.figure->update();
-    });
-    return button;
-}
-
-QSplitter* split(Qt::Orientation orientation, QWidget* first, int firstShare, QWidget* second) {
+QSplitter* split(const char* name, Qt::Orientation orientation, std::initializer_list<QWidget*> parts) {
     auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(name);
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(gutter);
-    splitter->addWidget(first);
-    splitter->addWidget(second);
-    splitter->setSizes({firstShare * 100, (100 - firstShare) * 100});
+    for (QWidget* part : parts)
+        splitter->addWidget(part);
     return splitter;
+}
+
+/// Like radio buttons, but all may be off.
+void keepOnly(const std::vector<Dashboard::Switch>& switches, const QAbstractButton* kept) {
+    for (const Dashboard::Switch& other : switches)
+        if (other.button != kept)
+            other.button->setChecked(false);
+}
+
+std::optional<std::size_t> checkedOf(const std::vector<Dashboard::Switch>& switches) {
+    const auto found = std::ranges::find_if(switches, [](const auto& one) { return one.button->isChecked(); });
+    return found == switches.end() ? std::nullopt : std::optional<std::size_t>(found - switches.begin());
 }
 
 } // namespace
 
-Dashboard::Dashboard() {
-    const Panel octree = addPanel("octree"), graph = addPanel("graph");
-    const Panel timeline = addPanel("timeline"), matrix = addPanel("matrix");
-    addOctreeOptions(octree);
-    addSwitch(timeline, "Steals", "Mark the tasks that a thread took from another", [timeline](bool on) {
-        figureOf<TimelineFigure>(timeline).showSteals(on);
-    })->setChecked(true);
-    perCore_ = addSwitch(matrix, "Cores", "Count between cores, in place of nodes", [matrix](bool on) {
-        figureOf<MatrixFigure>(matrix).countPer(on ? CountedPer::core : CountedPer::node);
-    });
-    addSwitch(matrix, "Log", "Use a logarithmic colour scale",
-              [matrix](bool on) { figureOf<MatrixFigure>(matrix).useLogScale(on); });
+Dashboard::Dashboard() : drawer_(new QStackedWidget), strip_(new QHBoxLayout), replay_(new ReplayBar) {
+    for (const char* name : {"octree", "graph", "timeline", "matrix"})
+        addEnlarger(adopt(name));
+    upper_ = split("upper", Qt::Horizontal, {panels_[0], panels_[1]});
+    lower_ = split("lower", Qt::Horizontal, {panels_[2], panels_[3]});
+    rows_ = split("rows", Qt::Vertical, {upper_, lower_, drawer_});
+    strip_->setSpacing(3);
+    strip_->addWidget(replay_, 1);
+    connect(replay_, &ReplayBar::selected, this, [this](const Selection& selection) { emit wished(selection); });
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(split(Qt::Vertical, split(Qt::Horizontal, octree.frame, 37, graph.frame), 51,
-                            split(Qt::Horizontal, timeline.frame, 69, matrix.frame)));
+    layout->setSpacing(4);
+    layout->setSizeConstraint(QLayout::SetNoConstraint); // Or three rows would keep the window from getting lower.
+    layout->addWidget(rows_, 1);
+    layout->addLayout(strip_);
+    setMinimumSize(640, 400);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    resetLayout();
 }
 
-Dashboard::Panel Dashboard::addPanel(std::string_view name) {
-    const View& shown = view(name);
-    const Panel panel{makeCard(), new FigureWidget(shown), new QHBoxLayout,
-                      makeToggle("⤢", "Give this view all the room, or take it back")};
-    panel.figure->setMinimumSize(220, 170);
-    panel.enlarge->setProperty("role", "option");
-    panel.enlarge->setAccessibleName("Enlarge " + text(shown.title));
-    connect(panel.enlarge, &QPushButton::toggled, this, [this, panel](bool large) { enlarge(panel.frame, large); });
-
-    QLabel* title = makeLabel(text(shown.title), "title");
-    title->setToolTip(
-        plainTooltip(text(shown.summary) + "\nWheel or W, S: zoom. Drag or A, D: move. Double click: reset."));
-    auto* header = new QHBoxLayout;
-    header->setContentsMargins(8, 4, 4, 0);
-    header->setSpacing(4);
-    header->addWidget(title, 1);
-    header->addLayout(panel.options);
-    header->addWidget(panel.enlarge);
-    auto* layout = new QVBoxLayout(panel.frame);
-    layout->setContentsMargins(2, 1, 2, 2);
-    layout->setSpacing(2);
-    layout->addLayout(header);
-    layout->addWidget(panel.figure);
-    return panels_.emplace_back(panel);
+Panel* Dashboard::adopt(std::string_view name) {
+    Panel* panel = panels_.emplace_back(makePanel(name));
+    connect(&panel->widget(), &FigureWidget::wished, this, &Dashboard::wished);
+    return panel;
 }
 
-void Dashboard::addOctreeOptions(const Panel& panel) {
-    auto* octree = &figureOf<OctreeFigure>(panel);
-    if (std::unique_ptr<SceneRenderer> renderer = makeGlRenderer())
-        octree->useRenderer(std::move(renderer));
-
-    colouring_ = new QComboBox;
-    explain(*colouring_, "Colour by", "What the colours stand for");
-    addChoices(*colouring_, choicesOf(colourings()));
-    connect(colouring_, &QComboBox::currentIndexChanged, this, [octree, panel](int index) {
-        octree->useColouring(colourings()[index]);
-        panel.figure->update();
+void Dashboard::addEnlarger(Panel* panel) {
+    const QString title = text(panel->widget().view().title);
+    QPushButton* button = makeToggle("⤢", "Give this view all the room, or take it back");
+    button->setProperty("role", "option");
+    button->setAccessibleName("Enlarge " + title);
+    panel->addOption(button);
+    enlargers_.push_back({title, button});
+    connect(button, &QPushButton::toggled, this, [this, button](bool large) {
+        if (large) {
+            keepOnly(enlargers_, button);
+            keepOnly(tabs_, nullptr);
+        }
+        arrange();
     });
-    level_ = new QSpinBox;
-    level_->setPrefix("level ");
-    explain(*level_, "Level", "The level whose boxes are drawn; the root is 0");
-    connect(level_, &QSpinBox::valueChanged, this, [octree, panel](int level) {
-        octree->chooseLevel(level);
-        panel.figure->update();
-    });
-    panel.options->addWidget(colouring_);
-    panel.options->addWidget(level_);
 }
 
-void Dashboard::enlarge(const QWidget* frame, bool large) {
-    for (const Panel& panel : panels_)
-        if (large && panel.frame != frame)
-            panel.enlarge->setChecked(false);
-    for (const Panel& panel : panels_) {
-        panel.frame->setVisible(!large || panel.frame == frame);
-        panel.frame->parentWidget()->setVisible(!large || panel.frame->parentWidget() == frame->parentWidget());
-    }
+void Dashboard::addTab(const QString& title, const QString& summary, QWidget* page) {
+    QPushButton* button = makeToggle(title, summary);
+    button->setProperty("role", "tab");
+    button->setObjectName("tab " + title);
+    strip_->insertWidget(static_cast<int>(tabs_.size()), button);
+    drawer_->addWidget(page);
+    tabs_.push_back({title, button});
+    connect(button, &QPushButton::toggled, this, [this, button, page](bool open) {
+        if (open) {
+            keepOnly(tabs_, button);
+            keepOnly(enlargers_, nullptr);
+            drawer_->setCurrentWidget(page);
+        }
+        arrange();
+    });
+}
+
+Panel& Dashboard::addView(std::string_view name) {
+    Panel* panel = adopt(name);
+    addTab(text(view(name).title), text(view(name).summary), panel);
+    return *panel;
+}
+
+void Dashboard::openTab(const QString& title) {
+    for (const Switch& tab : tabs_)
+        tab.button->setChecked(tab.title == title);
+}
+
+Panel& Dashboard::panel(std::string_view name) const {
+    return **std::ranges::find(panels_, &view(name), [](const Panel* panel) { return &panel->widget().view(); });
+}
+
+void Dashboard::arrange() {
+    const std::optional<std::size_t> large = checkedOf(enlargers_);
+    const bool open = checkedOf(tabs_).has_value();
+    for (std::size_t index = 0; index < enlargers_.size(); ++index)
+        panels_[index]->setVisible(!large || large == index);
+    upper_->setVisible(large ? *large < 2 : !open || height() >= heightForThreeRows);
+    lower_->setVisible(!large || *large >= 2);
+    drawer_->setVisible(open);
+    emit rearranged();
+}
+
+void Dashboard::resizeEvent(QResizeEvent* /*event*/) {
+    arrange();
 }
 
 void Dashboard::present(const Shown& shown) {
-    for (const Panel& panel : panels_)
-        panel.figure->present(shown);
-    const QSignalBlocker quietColouring(colouring_), quietLevel(level_), quietUnit(perCore_);
-    const auto& octree = figureOf<OctreeFigure>(panels_.front());
-    colouring_->setCurrentText(text(octree.colouring().name));
-    level_->setMaximum(shown.current->octree.deepestLevel);
-    level_->setValue(octree.level());
-    perCore_->setChecked(figureOf<MatrixFigure>(panels_.back()).unit() == CountedPer::core);
+    for (Panel* panel : panels_)
+        panel->present(shown);
+    replay_->present(shown);
+}
+
+void Dashboard::saveLayout(QSettings& settings) const {
+    for (const QSplitter* splitter : {rows_, upper_, lower_})
+        settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
+    settings.setValue("layout/tab", checkedOf(tabs_) ? tabs_[*checkedOf(tabs_)].title : QString());
+}
+
+void Dashboard::restoreLayout(const QSettings& settings) {
+    for (QSplitter* splitter : {rows_, upper_, lower_})
+        splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+    openTab(settings.value("layout/tab").toString());
+}
+
+void Dashboard::resetLayout() {
+    keepOnly(enlargers_, nullptr);
+    keepOnly(tabs_, nullptr);
+    upper_->setSizes({3900, 6100});
+    lower_->setSizes({6600, 3400});
+    rows_->setSizes({3300, 3400, 3300});
+    arrange();
 }
 
 } // namespace nearfar::viz

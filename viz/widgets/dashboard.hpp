@@ -1,38 +1,62 @@
 #pragma once
 
-#include "viz/widgets/figure_widget.hpp"
+#include "viz/widgets/panel.hpp"
+#include "viz/widgets/replay_bar.hpp"
 
 class QAbstractButton;
-class QComboBox;
 class QHBoxLayout;
-class QSpinBox;
+class QSettings;
+class QSplitter;
+class QStackedWidget;
 
 namespace nearfar::viz {
 
-/// The octree, the task graph, the timeline and the matrix, each under its title and its options.
+/// The octree, the task graph, the timeline and the matrix, over a drawer whose tabs hold all else.
 class Dashboard : public QWidget {
+    Q_OBJECT
 public:
-    struct Panel {
-        QWidget* frame;
-        FigureWidget* figure;
-        QHBoxLayout* options;
-        QAbstractButton* enlarge; ///< While it is checked, the panel has all the room.
+    /// A checkable button that brings something into view.
+    struct Switch {
+        QString title;
+        QAbstractButton* button;
     };
 
     Dashboard();
+    void addTab(const QString& title, const QString& summary, QWidget* page);
+    /// Adds a view as a tab.
+    Panel& addView(std::string_view name);
+    void openTab(const QString& title);
 
     void present(const Shown& shown);
-    const std::vector<Panel>& panels() const { return panels_; }
+    const std::vector<Panel*>& panels() const { return panels_; }
+    Panel& panel(std::string_view name) const;
+    const std::vector<Switch>& enlargers() const { return enlargers_; }
+    const std::vector<Switch>& tabs() const { return tabs_; }
+    ReplayBar& replay() const { return *replay_; }
+
+    void saveLayout(QSettings& settings) const;
+    void restoreLayout(const QSettings& settings);
+    void resetLayout();
+
+signals:
+    void wished(const nearfar::viz::Wish& wish);
+    /// Other views have come into sight.
+    void rearranged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    Panel addPanel(std::string_view view);
-    void addOctreeOptions(const Panel& panel);
-    void enlarge(const QWidget* frame, bool large);
+    Panel* adopt(std::string_view name);
+    void addEnlarger(Panel* panel);
+    void arrange();
 
-    std::vector<Panel> panels_;
-    QComboBox* colouring_ = nullptr;
-    QSpinBox* level_ = nullptr;
-    QAbstractButton* perCore_ = nullptr;
+    std::vector<Panel*> panels_;
+    std::vector<Switch> enlargers_, tabs_;
+    QSplitter *rows_, *upper_, *lower_;
+    QStackedWidget* drawer_;
+    QHBoxLayout* strip_;
+    ReplayBar* replay_;
 };
 
 } // namespace nearfar::viz

@@ -42,7 +42,7 @@ void FigureWidget::paintEvent(QPaintEvent* /*event*/) {
     if (figure_->hasRun())
         figure_->paint(painter);
     else
-        painter.fillRect(rect(), ink::paper);
+        painter.fillRect(rect(), ink().paper);
 }
 
 bool FigureWidget::event(QEvent* event) {
@@ -59,22 +59,15 @@ bool FigureWidget::event(QEvent* event) {
 bool FigureWidget::handleGesture(QEvent& event) {
     switch (event.type()) {
     case QEvent::MouseButtonPress:
-        pointer_ = static_cast<QMouseEvent&>(event).position();
+        pointer_ = pressedAt_ = static_cast<QMouseEvent&>(event).position();
+        button_ = static_cast<QMouseEvent&>(event).button() == Qt::LeftButton ? Button::down : Button::moving;
         return true;
-    case QEvent::MouseMove: {
-        const auto& mouse = static_cast<QMouseEvent&>(event);
-        const QPointF before = std::exchange(pointer_, mouse.position());
-        if (mouse.buttons() == Qt::NoButton) {
-            if (QToolTip::isVisible()) // Once it is up, it follows the pointer without delay.
-                showTooltip(pointer_.toPoint());
-            return true;
-        }
-        if (mouse.buttons() == Qt::LeftButton && !mouse.modifiers().testFlag(Qt::ShiftModifier))
-            figure_->drag(pointer_ - before);
-        else
-            figure_->pan(pointer_ - before);
-        break;
-    }
+    case QEvent::MouseMove:
+        handleMove(static_cast<QMouseEvent&>(event));
+        return true;
+    case QEvent::MouseButtonRelease:
+        handleRelease();
+        return true;
     case QEvent::MouseButtonDblClick:
         figure_->resetView();
         break;
@@ -96,6 +89,42 @@ bool FigureWidget::handleGesture(QEvent& event) {
     return true;
 }
 
+void FigureWidget::handleMove(const QMouseEvent& mouse) {
+    constexpr double slack = 4; // A hand moves a little in a click.
+    QPointF before = std::exchange(pointer_, mouse.position());
+    if (button_ == Button::up) {
+        if (QToolTip::isVisible()) // Once it is up, it follows the pointer without delay.
+            showTooltip(pointer_.toPoint());
+        return;
+    }
+    const bool plain = mouse.buttons() == Qt::LeftButton && !mouse.modifiers().testFlag(Qt::ShiftModifier);
+    if (button_ == Button::down) {
+        if (QLineF(pressedAt_, pointer_).length() < slack)
+            return;
+        button_ = plain && figure_->takesStroke(pressedAt_) ? Button::stroking : Button::moving;
+        before = pressedAt_;
+    }
+    if (button_ == Button::moving) {
+        plain ? figure_->drag(pointer_ - before) : figure_->pan(pointer_ - before);
+        moved();
+        return;
+    }
+    figure_->previewStroke(QLineF(pressedAt_, pointer_));
+    if (const Wish wish = figure_->stroked({pressedAt_, pointer_}); std::holds_alternative<Selection>(wish))
+        emit wished(wish); // A selection follows the hand; anything that starts a run waits for the release.
+    update();
+}
+
+void FigureWidget::handleRelease() {
+    const Button was = std::exchange(button_, Button::up);
+    figure_->previewStroke({});
+    update();
+    if (was == Button::down)
+        emit wished(figure_->clicked(pointer_));
+    else if (was == Button::stroking)
+        emit wished(figure_->stroked({pressedAt_, pointer_}));
+}
+
 bool FigureWidget::handleKey(int key) {
     constexpr double step = 60, factor = 1.4;
     const QPointF anchor = underMouse() ? pointer_ : QRectF(rect()).center();
@@ -111,6 +140,8 @@ bool FigureWidget::handleKey(int key) {
         figure_->drag({0, key == Qt::Key_Up ? step : -step});
     else if (key == Qt::Key_0 || key == Qt::Key_Home)
         figure_->resetView();
+    else if (key == Qt::Key_Return || key == Qt::Key_Enter)
+        emit wished(figure_->clicked(anchor));
     else
         return false;
     return true;

@@ -9,12 +9,16 @@ namespace nearfar::viz {
 
 /// Puts a figure on the screen, and turns the mouse and the keys into its gestures.
 class FigureWidget : public QWidget {
+    Q_OBJECT
 public:
     explicit FigureWidget(const View& view);
 
     const View& view() const { return view_; }
     Figure& figure() const { return *figure_; }
     void present(const Shown& shown);
+
+signals:
+    void wished(const nearfar::viz::Wish& wish);
 
 protected:
     bool event(QEvent* event) override;
@@ -23,13 +27,17 @@ protected:
 
 private:
     bool handleGesture(QEvent& event);
+    void handleMove(const QMouseEvent& mouse);
+    void handleRelease();
     bool handleKey(int key);
     void showTooltip(QPoint at);
     void moved();
 
     const View& view_;
     std::unique_ptr<Figure> figure_;
-    QPointF pointer_;
+    enum class Button { up, down, moving, stroking };
+    Button button_ = Button::up;
+    QPointF pointer_, pressedAt_;
     QTimer settling_;
 };
 

@@ -63,15 +63,18 @@ HeadlineBar::HeadlineBar()
 }
 
 void HeadlineBar::present(const Shown& shown) {
+    const auto subject = std::tuple(shown.current, shown.baseline, ink().theme);
+    if (std::exchange(subject_, subject) == subject) // A replay presents many times a second.
+        return;
     const Headline headline(shown);
     time_->setText(headline.time);
     origin_->setText(headline.origin);
     origin_->show();
     for (QLabel* label : {time_, origin_})
         label->setToolTip(plainTooltip(headline.originExplanation));
-    const QColor colour = headline.trend == Headline::Trend::faster   ? ink::good
-                          : headline.trend == Headline::Trend::slower ? ink::caution
-                                                                      : ink::accent;
+    const QColor colour = headline.trend == Comparison::Trend::faster   ? ink().good
+                          : headline.trend == Comparison::Trend::slower ? ink().caution
+                                                                      : ink().accent;
     change_->setStyleSheet("color: " + colour.name());
     change_->setText(headline.change);
     why_->setText(headline.why);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "viz/models/exhibit.hpp"
+#include "viz/figures/ink.hpp"
+#include "viz/models/shown.hpp"
 
 #include <QWidget>
 
@@ -18,6 +19,7 @@ public:
 private:
     QLabel *time_, *origin_, *change_, *why_, *warnings_;
     QGridLayout* facts_;
+    std::tuple<std::shared_ptr<const Exhibit>, std::shared_ptr<const Exhibit>, Theme> subject_;
 };
 
 } // namespace nearfar::viz

@@ -22,40 +22,45 @@ QLabel[role=time] { font-size: 26px; font-weight: bold; }
 QLabel[role=value] { font-size: 17px; font-weight: bold; }
 QLabel[role=change] { font-size: 15px; font-weight: bold; }
 QLabel[role=origin] { background: @desk; color: @accent; border-radius: 8px; padding: 1px 8px; font-weight: bold; }
-[role=warning] { background: #fff5dc; color: @caution; border: 1px solid #ecd9a4; border-radius: 6px; padding: 3px 8px; }
-[role=error] { background: #fde9ec; border: 1px solid @remote; border-radius: 6px; }
+[role=warning] { background: @washOfCaution; color: @caution; border: 1px solid @rule; border-radius: 6px; padding: 3px 8px; }
+[role=error] { background: @washOfRemote; border: 1px solid @remote; border-radius: 6px; }
 QPushButton[role] { background: @paper; border: 1px solid @rule; border-radius: 4px; padding: 4px 3px; outline: 0; }
 QPushButton[role=option] { padding: 3px 7px; }
 QPushButton[role]:hover { background: @desk; }
 QPushButton[role]:focus { border-color: @focus; }
-QPushButton[role=toggle]:checked { background: @accent; color: @paper; }
-QPushButton[role=option]:checked { background: #dde3f2; color: @accent; }
+QPushButton[role=tab] { padding: 3px 10px; }
+QPushButton[role]:disabled { color: @rule; }
+QTreeView { border: 0; }
+QPushButton[role=toggle]:checked, QPushButton[role=tab]:checked { background: @accent; color: @paper; }
+QPushButton[role=option]:checked { background: @washOfAccent; color: @accent; }
 QPushButton[role=section] { border-color: transparent; text-align: left; font-weight: bold; padding-left: 0; }
 )";
 
 } // namespace
 
-void applyLook(QApplication& application) {
+void applyLook(Theme theme) {
+    useTheme(theme);
     QApplication::setStyle("Fusion");
-    QPalette palette(ink::empty, ink::desk);
-    palette.setColor(QPalette::Base, ink::paper);
-    palette.setColor(QPalette::Highlight, ink::accent);
-    palette.setColor(QPalette::HighlightedText, ink::paper);
-    palette.setColor(QPalette::PlaceholderText, ink::muted);
+    QPalette palette(ink().empty, ink().desk);
+    palette.setColor(QPalette::Base, ink().paper);
+    palette.setColor(QPalette::AlternateBase, ink().empty);
+    palette.setColor(QPalette::Highlight, ink().accent);
+    palette.setColor(QPalette::HighlightedText, ink().paper);
+    palette.setColor(QPalette::PlaceholderText, ink().muted);
     for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
-        palette.setColor(role, ink::text);
-        palette.setColor(QPalette::Disabled, role, mixed(ink::muted, ink::paper, 0.4));
+        palette.setColor(role, ink().text);
+        palette.setColor(QPalette::Disabled, role, mixed(ink().muted, ink().paper, 0.4));
     }
     QApplication::setPalette(palette);
 
     QString sheet = styleSheet;
     const std::initializer_list<std::pair<const char*, QColor>> colours{
-        {"@paper", ink::paper},     {"@desk", ink::desk},     {"@rule", ink::rule},
-        {"@muted", ink::muted},     {"@text", ink::text},     {"@accent", ink::accent},
-        {"@caution", ink::caution}, {"@remote", ink::remote}, {"@focus", QColor(64, 120, 230)}};
+        {"@paper", ink().paper},     {"@desk", ink().desk},     {"@rule", ink().rule},
+        {"@muted", ink().muted},     {"@text", ink().text},     {"@accent", ink().accent},
+        {"@caution", ink().caution}, {"@remote", ink().remote}, {"@washOfCaution", mixed(ink().paper, QRgb{0xe6a000}, 0.15)}, {"@washOfRemote", mixed(ink().paper, ink().remote, 0.12)}, {"@washOfAccent", mixed(ink().paper, ink().accent, 0.2)}, {"@focus", QColor(64, 120, 230)}};
     for (const auto& [name, colour] : colours)
         sheet.replace(name, colour.name());
-    application.setStyleSheet(sheet);
+    qApp->setStyleSheet(sheet);
 }
 
 QString plainTooltip(const QString& lines) {
@@ -88,12 +93,18 @@ QLabel* makeLabel(const QString& text, const char* role) {
     return label;
 }
 
-QPushButton* makeToggle(const QString& label, const QString& summary) {
+QPushButton* makeButton(const QString& label, const QString& summary) {
     auto* button = new QPushButton(label);
-    button->setCheckable(true);
     button->setFocusPolicy(Qt::TabFocus);
-    button->setProperty("role", "toggle");
+    button->setProperty("role", "option");
     explain(*button, label, summary);
+    return button;
+}
+
+QPushButton* makeToggle(const QString& label, const QString& summary) {
+    QPushButton* button = makeButton(label, summary);
+    button->setCheckable(true);
+    button->setProperty("role", "toggle");
     return button;
 }
 

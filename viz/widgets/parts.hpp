@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/model/choice.hpp"
+#include "viz/figures/ink.hpp"
 
 #include <QString>
 
-class QApplication;
 class QComboBox;
 class QLabel;
 class QPushButton;
@@ -14,8 +14,8 @@ namespace nearfar::viz {
 
 inline constexpr int gutter = 6;
 
-/// Gives the widgets the figures' colours. A widget's `role` property picks its look.
-void applyLook(QApplication& application);
+/// Gives the figures and the widgets the theme's colours. A widget's `role` property picks its look.
+void applyLook(Theme theme);
 
 /// Qt reads a tooltip as HTML if it looks like HTML. This keeps it plain; of several lines, the first is bold.
 QString plainTooltip(const QString& lines);
@@ -25,6 +25,7 @@ void explain(QWidget& widget, const QString& name, const QString& summary);
 QWidget* makeCard();
 /// Its text is never read as HTML.
 QLabel* makeLabel(const QString& text, const char* role);
+QPushButton* makeButton(const QString& label, const QString& summary);
 QPushButton* makeToggle(const QString& label, const QString& summary);
 /// Each item's data is its name.
 void addChoices(QComboBox& box, const std::vector<Choice>& choices);

@@ -1,6 +1,7 @@
 #include "app/core/reproduce/eventify.hpp"
 
 #include "engine/formats/scenario_file.hpp"
+#include "engine/model/scenario_fields.hpp"
 #include "resources/resources.hpp"
 
 #include <fmt/core.h>
@@ -16,20 +17,21 @@ using enum Figure::Kind;
 /// The paper's count for its own code.
 constexpr double publishedFlops = 2.4e6;
 
+using Best = PublishedCurve::Point;
+
 struct Platform {
     const char* preset;
     int coresPerSocket, hardwareThreads;
     double peakGflops;
     Figure::Kind kind;
+    double oneThreadMs;
+    Best base, any;
+    std::optional<Best> localOnly;
 };
 
-constexpr Platform twoSockets{"haswell-2s", 12, 48, 960, fitted};
-constexpr Platform fourSockets{"broadwell-4s", 14, 112, 1792, predicted};
-
-struct Best {
-    double ms = 0;
-    std::optional<int> threads;
-};
+constexpr double twoSocketGain = 1.19; ///< Of compact + any over base, each at its best.
+constexpr Platform twoSockets{"haswell-2s", 12, 48, 960, fitted, 11.6, {1.48}, {1.48 / twoSocketGain, 47}, Best{1.16, 48}};
+constexpr Platform fourSockets{"broadwell-4s", 14, 112, 1792, predicted, 14.5, {1.77, 97}, {1.83, 14}};
 
 /// Milliseconds for each number of threads.
 struct Curve {
@@ -51,8 +53,8 @@ struct Curves {
     Figure figure(std::string quantity, std::string unit, double published, double simulated) const {
         return {platform.preset, std::move(quantity), std::move(unit), published, simulated, platform.kind};
     }
-    Figure oneThread(double published) const {
-        return figure("one thread (derived from Phi)", " ms", published, base.at(1));
+    Figure oneThread() const {
+        return figure("one thread (derived from Phi)", " ms", platform.oneThreadMs, base.at(1));
     }
     Figure gainOnOneSocket(double published) const {
         const int threads = platform.coresPerSocket;
@@ -119,6 +121,22 @@ Scenario eventifyScenario() {
     return parseScenario(*findResource(path), path);
 }
 
+std::vector<PublishedCurve> eventifyCurves(const Scenario& scenario) {
+    const Platform& platform = scenario.machine == twoSockets.preset ? twoSockets : fourSockets;
+    Scenario published = eventifyScenario();
+    published.machine = platform.preset;
+    constexpr std::array<std::string_view, 6> free{"threads", "pinning", "seats", "stealing", "placement", "mode"};
+    for (const ScenarioField& field : scenarioFields())
+        if (std::ranges::count(free, field.key) == 0 && fieldText(scenario, field.key) != fieldText(published, field.key))
+            return {};
+    std::vector<PublishedCurve> curves{{"none", "any", "serial", {{platform.oneThreadMs, 1}, platform.base}},
+                                       {"compact", "any", "owner", {platform.any}},
+                                       {"compact", "local-only", "owner"}};
+    if (platform.localOnly)
+        curves.back().points.push_back(*platform.localOnly);
+    return curves;
+}
+
 std::vector<Figure> eventifyFigures(const Timer& timer, const Progress& progress) {
     constexpr double runs = 3.0 * (twoSockets.hardwareThreads + fourSockets.hardwareThreads);
     int done = 0;
@@ -130,16 +148,16 @@ std::vector<Figure> eventifyFigures(const Timer& timer, const Progress& progress
     Figure noGain = four.gainOverBestBase("compact + local-only over base, best", 1, {}, four.localOnly);
     noGain.claim = Figure::Claim::atMostIt;
     return {
-        two.oneThread(11.6),
+        two.oneThread(),
         two.gainOnOneSocket(1.6),
-        two.bestTime("base, best", {1.48}, two.base),
-        two.gainOverBestBase("compact + any over base, best", 1.19, 47, two.any),
-        two.bestTime("compact + local-only, best", {1.16, 48}, two.localOnly),
-        four.oneThread(14.5),
+        two.bestTime("base, best", twoSockets.base, two.base),
+        two.gainOverBestBase("compact + any over base, best", twoSocketGain, twoSockets.any.threads, two.any),
+        two.bestTime("compact + local-only, best", *twoSockets.localOnly, two.localOnly),
+        four.oneThread(),
         four.gainOnOneSocket(2.1),
-        four.bestTime("base, best", {1.77, 97}, four.base),
-        four.bestTime("compact + any, best", {1.83, 14}, four.any),
-        four.figure("compact + any, 14 threads", " ms", 1.83, four.any.at(14)),
+        four.bestTime("base, best", fourSockets.base, four.base),
+        four.bestTime("compact + any, best", fourSockets.any, four.any),
+        four.figure("compact + any, 14 threads", " ms", fourSockets.any.ms, four.any.at(14)),
         noGain,
         portability("Phi of peak, base", 0.10, both, shareOfPeak, false),
         portability("Phi of peak, with the policies", 0.11, both, shareOfPeak, true),

@@ -112,7 +112,7 @@ int redPixels(const QImage& picture) {
     for (int y = 0; y < picture.height() - 24; ++y) // The legend is left out.
         for (int x = 0; x < picture.width(); ++x) {
             const QColor colour = picture.pixelColor(x, y);
-            count += std::abs(colour.hue() - viz::ink::remote.hue()) < 4 && colour.saturation() > 80 ? 1 : 0;
+            count += std::abs(colour.hue() - viz::ink().remote.hue()) < 4 && colour.saturation() > 80 ? 1 : 0;
         }
     return count;
 }

@@ -1,0 +1,21 @@
+#pragma once
+
+class QMenu;
+
+namespace nearfar::viz {
+class FigureWidget;
+}
+
+namespace nearfar::gui {
+
+class MainWindow;
+
+void addMenus(MainWindow& window);
+
+/// Saving and exporting.
+void addFileOutputs(QMenu& menu, MainWindow& window);
+
+/// The view under the pointer, or else the one with the keyboard's focus; null if there is none.
+viz::FigureWidget* viewAtHand(const MainWindow& window);
+
+} // namespace nearfar::gui

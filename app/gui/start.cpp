@@ -1,0 +1,21 @@
+#include "app/gui/start.hpp"
+
+#include <QCoreApplication>
+
+namespace nearfar::gui {
+
+Start::Start(const std::string& file, const std::vector<Assignment>& options) {
+    if (file.empty() || kindOfFile(file) != FileKind::run) {
+        scenario = startingScenario(file, options);
+        return;
+    }
+    saved = readingJob(file)({}, [](const QString&, double) {});
+    scenario = withOptions(saved->run.scenario, options);
+    needsRun = !options.empty();
+}
+
+QString enginePath() {
+    return QCoreApplication::applicationDirPath() + "/nearfar";
+}
+
+} // namespace nearfar::gui

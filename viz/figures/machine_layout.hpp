@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/model/machine.hpp"
+
+#include <QRectF>
+
+namespace nearfar::viz {
+
+/// The largest squares of which `count` fit the box, row by row.
+std::vector<QRectF> squaresIn(const QRectF& box, int count, double largest = 1e9);
+
+/// Where a machine's parts lie, nested as lstopo nests them. Caches are left out where there is no room.
+struct MachineLayout {
+    struct Node {
+        QRectF whole, title, cores, data;
+    };
+    struct Frame {
+        QRectF box;
+        int index = 0;
+    };
+
+    /// `room` is the size without the zoom. It chooses the arrangement, so that zooming never rearranges it.
+    MachineLayout(const Machine& machine, const QRectF& whole, QSizeF room);
+
+    std::vector<Node> nodes;
+    std::vector<Frame> sharedCaches;
+    std::vector<QRectF> cores;
+};
+
+inline constexpr double cacheLabelHeight = 14;
+
+} // namespace nearfar::viz

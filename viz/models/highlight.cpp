@@ -1,0 +1,109 @@
+#include "viz/models/highlight.hpp"
+
+#include <algorithm>
+
+namespace nearfar::viz {
+namespace {
+
+/// Sets the flags of the tasks that each kind of selection stands for.
+struct Lighter {
+    const Exhibit& exhibit;
+    std::vector<bool>& isLit;
+    const Step& step = exhibit.run.steps.back();
+
+    void light(std::span<const TaskId> tasks) const {
+        for (const TaskId task : tasks)
+            isLit[task] = true;
+    }
+    void light(std::span<const TimelineModel::Span> spans) const {
+        for (const TimelineModel::Span& span : spans)
+            if (span.step + 1U == exhibit.run.steps.size())
+                isLit[span.task] = true;
+    }
+
+    void operator()(std::monostate /*nothing*/) const {}
+    void operator()(const selected::Task& chosen) const { isLit[chosen.task] = true; }
+    void operator()(const selected::Group& chosen) const { light(exhibit.graph.groups[chosen.stage][chosen.node]); }
+    void operator()(const selected::CriticalPath& /*path*/) const { light(exhibit.criticalPath.tasks); }
+
+    /// The box and all that lie in it.
+    void operator()(const selected::Box& chosen) const {
+        const std::vector<Box>& boxes = exhibit.run.tree.boxes;
+        std::vector<bool> inside(boxes.size());
+        std::vector<BoxId> insideBefore(boxes.size() + 1);
+        for (BoxId id = chosen.box; id < boxes.size(); ++id) {
+            inside[id] = id == chosen.box || inside[boxes[id].parent];
+            insideBefore[id + 1] = insideBefore[id] + (inside[id] ? 1 : 0);
+        }
+        for (TaskId id = 0; id < isLit.size(); ++id) {
+            const Task& task = step.graph.tasks[id];
+            isLit[id] = insideBefore[task.firstBox + task.boxCount] > insideBefore[task.firstBox];
+        }
+    }
+    void operator()(const selected::Place& chosen) const {
+        for (const TimelineModel::Row& row : exhibit.timeline.rows())
+            if (placeOf(row.seat, chosen.unit) == chosen.index)
+                light(row.spans);
+    }
+    void operator()(const selected::Cell& chosen) const {
+        const TrafficLog& log = exhibit.traffic(chosen.unit);
+        for (const TrafficLog::Event& event : std::span(chosen.steals ? log.steals : log.transfers))
+            if (event.from == chosen.from && event.to == chosen.to && event.step + 1U == exhibit.run.steps.size())
+                isLit[event.task] = true;
+    }
+    void operator()(const selected::Range& chosen) const {
+        for (const TimelineModel::Row& row : exhibit.timeline.rows())
+            light(row.between(chosen.from, chosen.to));
+    }
+    /// Tasks far shorter than a frame would hardly ever be caught, so each thread's last one lingers.
+    void operator()(const selected::Moment& chosen) const {
+        for (const TimelineModel::Row& row : exhibit.timeline.rows())
+            if (const auto spans = row.between(chosen.time - exhibit.timeline.duration() / 200.0, chosen.time);
+                !spans.empty())
+                light(spans.last(1));
+    }
+};
+
+struct Survival {
+    const Exhibit &from, &to;
+
+    bool has(CountedPer unit, int index) const {
+        return index < (unit == CountedPer::node ? std::ssize(to.run.machine.nodes) : std::ssize(to.run.machine.cores));
+    }
+    bool operator()(std::monostate /*nothing*/) const { return true; }
+    bool operator()(const selected::CriticalPath& /*path*/) const { return true; }
+    bool operator()(const selected::Box& /*box*/) const { return from.run.tree.boxes == to.run.tree.boxes; }
+    bool operator()(const selected::Task& /*task*/) const {
+        return from.run.steps.back().graph.tasks == to.run.steps.back().graph.tasks;
+    }
+    bool operator()(const selected::Group& group) const {
+        return from.graph.kindOfStage == to.graph.kindOfStage && has(CountedPer::node, group.node);
+    }
+    bool operator()(const selected::Place& place) const { return has(place.unit, place.index); }
+    bool operator()(const selected::Cell& cell) const { return has(cell.unit, std::max(cell.from, cell.to)); }
+    bool operator()(const selected::Range& range) const { return range.from < to.timeline.duration(); }
+    bool operator()(const selected::Moment& moment) const { return moment.time <= to.timeline.duration(); }
+};
+
+} // namespace
+
+Highlight::Highlight(const Exhibit& exhibit, Selection chosen)
+    : selection(chosen), isLit(exhibit.run.steps.back().graph.tasks.size()) {
+    std::visit(Lighter{exhibit, isLit}, selection);
+    for (TaskId task = 0; task < isLit.size(); ++task)
+        if (isLit[task])
+            tasks.push_back(task);
+}
+
+std::optional<selected::Range> Highlight::time() const {
+    if (const auto* moment = as<selected::Moment>())
+        return selected::Range{0, moment->time};
+    const auto* range = as<selected::Range>();
+    return range ? std::optional(*range) : std::nullopt;
+}
+
+Selection carriedOver(const Selection& selection, const Exhibit& from, const Exhibit& to) {
+    return std::visit(Survival{from, to}, selection) ? selection : Selection();
+}
+
+} // namespace nearfar::viz

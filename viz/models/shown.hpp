@@ -1,0 +1,34 @@
+#pragma once
+
+#include "engine/analysis/bounds.hpp"
+#include "engine/analysis/comparison.hpp"
+#include "viz/models/highlight.hpp"
+#include "viz/models/sweep_model.hpp"
+
+namespace nearfar::viz {
+
+/// What all views show. Only `current` is always there.
+struct Shown {
+    std::shared_ptr<const Exhibit> current, baseline;
+    std::optional<Comparison> comparison; ///< With the baseline.
+    std::shared_ptr<const Highlight> highlight;
+    std::optional<Bounds> bounds;
+    std::shared_ptr<const SweepModel> sweep;
+
+    void compareWith(std::shared_ptr<const Exhibit> other) {
+        baseline = std::move(other);
+        comparison.reset();
+        if (baseline)
+            comparison = compareRuns({current->run, current->summary}, {baseline->run, baseline->summary});
+    }
+    void select(const Selection& chosen) {
+        highlight = chosen == Selection() ? nullptr : std::make_shared<const Highlight>(*current, chosen);
+    }
+    Selection selection() const { return highlight ? highlight->selection : Selection(); }
+    template <class Kind>
+    const Kind* selected() const {
+        return highlight ? highlight->as<Kind>() : nullptr;
+    }
+};
+
+} // namespace nearfar::viz
