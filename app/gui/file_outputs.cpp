@@ -50,7 +50,8 @@ void report(MainWindow& window, const QString& error) {
 }
 
 /// A large run takes seconds to write, so that is done on another thread. Closing the window waits for it.
-void writeRun(MainWindow& window, const QString& title, const std::vector<Choice>& kinds, void (*write)(const Run&, const std::string&)) {
+void writeRun(MainWindow& window, const QString& title, const std::vector<Choice>& kinds,
+              void (*write)(const Run&, const std::string&)) {
     const ExhibitPointer exhibit = window.session().shown().current;
     const std::string path = askForName(window, title, kinds);
     if (path.empty())
@@ -72,12 +73,15 @@ void writeTable(MainWindow& window, const QString& title, const std::string& csv
 }
 
 void writePicture(MainWindow& window, const std::function<Picture()>& make) {
-    const std::string path = askForName(window, "Export picture", {{"png", "Pixels"}, {"svg", "Vectors, for the web and for editing"}, {"pdf", "Vectors, for print"}});
+    const std::string path =
+        askForName(window, "Export picture",
+                   {{"png", "Pixels"}, {"svg", "Vectors, for the web and for editing"}, {"pdf", "Vectors, for print"}});
     bool goesOn = !path.empty();
     std::optional<QSize> pixels;
     if (text(path).endsWith(".png", Qt::CaseInsensitive)) {
         const QSize usual = make().usualSize;
-        const int width = QInputDialog::getInt(&window, "Export picture", "Width in pixels", 2 * usual.width(), 2 * leastPictureSide, mostPictureSide, 100, &goesOn);
+        const int width = QInputDialog::getInt(&window, "Export picture", "Width in pixels", 2 * usual.width(),
+                                               2 * leastPictureSide, mostPictureSide, 100, &goesOn);
         pixels = usual * (1.0 * width / usual.width());
     }
     if (goesOn) // Made only now, since another run may have arrived while the dialogs were open.
@@ -89,15 +93,22 @@ void addPictures(QMenu& menu, MainWindow& window) {
     for (const viz::View& view : viz::views())
         menu.addAction(text(view.title) + "…", &window, [&] {
             window.session().findBounds();
-            writePicture(window, [&] { return pictureOf(view, window.dashboard().panel(view.name).widget().figure(), window.session().shown().current->run); });
+            writePicture(window, [&] {
+                return pictureOf(view, window.dashboard().panel(view.name).widget().figure(),
+                                 window.session().shown().current->run);
+            });
         });
 }
 
 void addTables(QMenu& menu, MainWindow& window) {
-    menu.addAction("&Traffic matrix…", &window, [&] { writeTable(window, "Export the matrix", window.dashboard().panel("matrix").widget().figure().table()); });
-    QAction* sweep = menu.addAction("&Sweep…", &window, [&] { writeTable(window, "Export the sweep", window.survey().csv()); });
+    menu.addAction("&Traffic matrix…", &window, [&] {
+        writeTable(window, "Export the matrix", window.dashboard().panel("matrix").widget().figure().table());
+    });
+    QAction* sweep =
+        menu.addAction("&Sweep…", &window, [&] { writeTable(window, "Export the sweep", window.survey().csv()); });
     QAction* forces = menu.addAction("&Forces…", &window, [&] {
-        writeRun(window, "Export the forces", {{"csv", "Table"}}, [](const Run& run, const std::string& path) { writeResults(path, run); });
+        writeRun(window, "Export the forces", {{"csv", "Table"}},
+                 [](const Run& run, const std::string& path) { writeResults(path, run); });
     });
     QObject::connect(&menu, &QMenu::aboutToShow, &window, [&window, sweep, forces] {
         sweep->setEnabled(window.survey().model() != nullptr);
@@ -109,14 +120,16 @@ void addTables(QMenu& menu, MainWindow& window) {
 
 void addFileOutputs(QMenu& menu, MainWindow& window) {
     menu.addAction("&Save run…", QKeySequence::Save, &window, [&] {
-        writeRun(window, "Save run", {{"nearfar", "Run"}}, [](const Run& run, const std::string& path) { writeFile(path, encodeRun(run)); });
+        writeRun(window, "Save run", {{"nearfar", "Run"}},
+                 [](const Run& run, const std::string& path) { writeFile(path, encodeRun(run)); });
     });
     menu.addAction("Save s&cenario…", &window, [&] {
         const Scenario scenario = window.session().shownSetup().scenario;
         if (const std::string path = askForName(window, "Save scenario", {{"toml", "Scenario"}}); !path.empty())
             report(window, errorOf([&] { writeScenario(path, scenario); }));
     });
-    menu.addAction("Export &trace or particles…", QKeySequence("Ctrl+E"), &window, [&] { writeRun(window, "Export", exportFormats(), exportRun); });
+    menu.addAction("Export &trace or particles…", QKeySequence("Ctrl+E"), &window,
+                   [&] { writeRun(window, "Export", exportFormats(), exportRun); });
     addPictures(*menu.addMenu("&Export picture"), window);
     addTables(*menu.addMenu("Export t&able"), window);
 }

@@ -48,10 +48,12 @@ void ExportOrder::check() const {
         throw InputError(path, 0, "this view is not a table", "use --view matrix or --view sweep, or export a picture");
 }
 
-void exportHeadless(const ExportOrder& order, const Start& start, const QString& prefix, const ExhibitPointer& baseline) {
+void exportHeadless(const ExportOrder& order, const Start& start, const QString& prefix,
+                    const ExhibitPointer& baseline) {
     const Engine engine{enginePath(), prefix};
     const Setup setup{start.scenario, start.saved, start.saved};
-    const ExhibitPointer exhibit = start.needsRun ? experimentJob(engine, setup)({}, [](const QString&, double) {}) : start.saved;
+    const ExhibitPointer exhibit =
+        start.needsRun ? experimentJob(engine, setup)({}, [](const QString&, double) {}) : start.saved;
     for (const std::string& warning : exhibit->run.warnings)
         std::cerr << "warning: " << warning << '\n';
     if (!order.view) {

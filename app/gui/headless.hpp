@@ -17,6 +17,7 @@ struct ExportOrder {
 };
 
 /// Runs what has to be run and writes the file, without showing anything. `baseline` may be null.
-void exportHeadless(const ExportOrder& order, const Start& start, const QString& prefix, const ExhibitPointer& baseline);
+void exportHeadless(const ExportOrder& order, const Start& start, const QString& prefix,
+                    const ExhibitPointer& baseline);
 
 } // namespace nearfar::gui

@@ -7,8 +7,9 @@ namespace {
 
 std::size_t roughBytes(const viz::Exhibit& exhibit) {
     constexpr std::size_t perTask = 110, perParticle = 80;
-    std::size_t bytes = perParticle * exhibit.run.particles.size() +
-                        sizeof(viz::TrafficLog::Event) * (exhibit.nodeTraffic.transfers.size() + exhibit.coreTraffic.transfers.size());
+    std::size_t bytes =
+        perParticle * exhibit.run.particles.size() +
+        sizeof(viz::TrafficLog::Event) * (exhibit.nodeTraffic.transfers.size() + exhibit.coreTraffic.transfers.size());
     for (const Step& step : exhibit.run.steps)
         bytes += perTask * step.graph.tasks.size() + sizeof(Access) * step.graph.accesses.values.size() +
                  sizeof(TaskId) * step.graph.successors.values.size();

@@ -49,7 +49,9 @@ void HistoryTable::reflect() {
         row->setText(baseline, !isPinned && entry.exhibit && entry.exhibit == session_.shown().baseline ? "auto" : "");
         row->setText(number, QString::number(index + 1));
         row->setText(time, viz::secondsText(entry.seconds));
-        row->setText(origin, entry.simulated ? "simulated" : entry.prefix.isEmpty() ? "measured" : "measured through " + entry.prefix);
+        row->setText(origin, entry.simulated          ? "simulated"
+                             : entry.prefix.isEmpty() ? "measured"
+                                                      : "measured through " + entry.prefix);
         row->setText(settings, entry.policies);
         row->setText(problem, entry.problem);
         if (index == session_.shownIndex())

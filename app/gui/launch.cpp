@@ -72,11 +72,14 @@ Arguments argumentsOf(const QCommandLineParser& parser) {
     arguments.prefix = parser.value("prefix").trimmed();
     if (!arguments.prefix.isEmpty()) {
         if (parser.isSet("machine") && parser.value("machine") != "host")
-            throw InputError("--prefix runs on the computer that it reaches, and --machine names another", "give only one of them");
+            throw InputError("--prefix runs on the computer that it reaches, and --machine names another",
+                             "give only one of them");
         arguments.options.push_back({"machine", "host"});
     }
     if (parser.isSet("theme"))
-        arguments.theme = choose(themes, "theme", parser.value("theme").toStdString()).name == "dark" ? viz::Theme::dark : viz::Theme::light;
+        arguments.theme = choose(themes, "theme", parser.value("theme").toStdString()).name == "dark"
+                              ? viz::Theme::dark
+                              : viz::Theme::light;
     const std::vector<Choice> views = viewChoices();
     const std::string_view view = choose(views, "view", parser.value("view").toStdString()).name;
     if (parser.isSet("export")) {
@@ -151,7 +154,8 @@ int launchOrThrow(int argc, char** argv) {
     }
     const Arguments arguments = argumentsOf(parser);
     const Start start(arguments.file, arguments.options);
-    const ExhibitPointer baseline = arguments.baseline.empty() ? nullptr : readingJob(arguments.baseline)({}, [](const QString&, double) {});
+    const ExhibitPointer baseline =
+        arguments.baseline.empty() ? nullptr : readingJob(arguments.baseline)({}, [](const QString&, double) {});
     if (parser.isSet("command")) {
         std::cout << scenarioCommand(start.scenario) << '\n';
         return 0;
@@ -165,7 +169,7 @@ int launchOrThrow(int argc, char** argv) {
 
     int nameOnly = 1; // Qt would take some of our options for its own.
     QApplication application(nameOnly, argv);
-    std::setlocale(LC_NUMERIC, "C"); // QApplication has just taken it from the environment.
+    std::setlocale(LC_NUMERIC, "C");   // QApplication has just taken it from the environment.
     QLocale::setDefault(QLocale::c()); // The window speaks English, and its numbers match the command line's.
     if (!arguments.order)
         return showWindow(arguments, start, baseline);

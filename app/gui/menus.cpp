@@ -83,15 +83,18 @@ void addEditMenu(QMenu& menu, MainWindow& window) {
         QGuiApplication::clipboard()->setImage(imageOf(picture));
         window.statusBar()->showMessage(picture.title + " is on the clipboard", 3000);
     };
-    needRun(session, {menu.addAction("&Copy this view", QKeySequence::Copy, &window, [&, copy] {
-                          const viz::FigureWidget* view = viewAtHand(window);
-                          copy(view ? pictureOf(view->view(), view->figure(), session.shown().current->run) : pictureOf(window));
-                      }),
-                      menu.addAction("Copy the &window", &window, [&, copy] { copy(pictureOf(window)); }),
-                      menu.addAction("Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), &window, [&] {
-                          QGuiApplication::clipboard()->setText(text(scenarioCommand(session.shownSetup().scenario)));
-                          window.statusBar()->showMessage("The command is on the clipboard", 3000);
-                      })});
+    needRun(session,
+            {menu.addAction("&Copy this view", QKeySequence::Copy, &window,
+                            [&, copy] {
+                                const viz::FigureWidget* view = viewAtHand(window);
+                                copy(view ? pictureOf(view->view(), view->figure(), session.shown().current->run)
+                                          : pictureOf(window));
+                            }),
+             menu.addAction("Copy the &window", &window, [&, copy] { copy(pictureOf(window)); }),
+             menu.addAction("Copy as co&mmand", QKeySequence("Ctrl+Shift+C"), &window, [&] {
+                 QGuiApplication::clipboard()->setText(text(scenarioCommand(session.shownSetup().scenario)));
+                 window.statusBar()->showMessage("The command is on the clipboard", 3000);
+             })});
 }
 
 /// What was typed last is offered again, but is never used unasked.
@@ -100,8 +103,9 @@ void askForPrefix(MainWindow& window) {
     auto* dialog = new QInputDialog(&window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Run elsewhere");
-    dialog->setLabelText("Words that start a program on the other computer, such as\n“ssh server” or “srun -N1 --exclusive”. "
-                         "nearfar must be installed there.\nLeave it empty to run on this computer.");
+    dialog->setLabelText(
+        "Words that start a program on the other computer, such as\n“ssh server” or “srun -N1 --exclusive”. "
+        "nearfar must be installed there.\nLeave it empty to run on this computer.");
     dialog->setTextValue(settings ? settings->value("last prefix").toString() : window.session().prefix());
     QObject::connect(dialog, &QInputDialog::textValueSelected, &window, [&window, settings](const QString& prefix) {
         if (settings && !prefix.isEmpty())
@@ -121,16 +125,20 @@ void addRunMenu(QMenu& menu, MainWindow& window) {
     QAction* pin = menu.addAction("Keep this run as the &baseline", QKeySequence("Ctrl+B"), &window,
                                   [&](bool on) { session.pinBaseline(on ? session.shownIndex() : std::nullopt); });
     pin->setCheckable(true);
-    QObject::connect(&session, &Session::stateChanged, pin, [&session, pin] { pin->setChecked(session.pinnedIndex() && session.pinnedIndex() == session.shownIndex()); });
+    QObject::connect(&session, &Session::stateChanged, pin, [&session, pin] {
+        pin->setChecked(session.pinnedIndex() && session.pinnedIndex() == session.shownIndex());
+    });
     needRun(session, {pin, menu.addAction("&Sweep the threads", QKeySequence("F6"), &window, &MainWindow::startSweep),
                       menu.addAction("&Find best", QKeySequence("F7"), &window, &MainWindow::findBest),
-                      menu.addAction("Re&play", QKeySequence("Ctrl+Space"), &window.dashboard().replay(), &viz::ReplayBar::togglePlaying)});
+                      menu.addAction("Re&play", QKeySequence("Ctrl+Space"), &window.dashboard().replay(),
+                                     &viz::ReplayBar::togglePlaying)});
 }
 
 void addViewMenu(QMenu& menu, MainWindow& window) {
     int number = 1;
     const auto add = [&](const QString& title, QAbstractButton* button) {
-        QAction* action = menu.addAction(title, QKeySequence(QString("Ctrl+%1").arg(number++)), button, &QAbstractButton::toggle);
+        QAction* action =
+            menu.addAction(title, QKeySequence(QString("Ctrl+%1").arg(number++)), button, &QAbstractButton::toggle);
         action->setCheckable(true);
         QObject::connect(button, &QAbstractButton::toggled, action, &QAction::setChecked);
     };
@@ -140,7 +148,8 @@ void addViewMenu(QMenu& menu, MainWindow& window) {
     for (const auto& [title, button] : window.dashboard().tabs())
         add(title, button);
     menu.addSeparator();
-    QAction* dark = menu.addAction("&Dark theme", QKeySequence("Ctrl+D"), &window, [&](bool on) { window.useTheme(on ? viz::Theme::dark : viz::Theme::light); });
+    QAction* dark = menu.addAction("&Dark theme", QKeySequence("Ctrl+D"), &window,
+                                   [&](bool on) { window.useTheme(on ? viz::Theme::dark : viz::Theme::light); });
     dark->setCheckable(true);
     dark->setChecked(viz::ink().theme == viz::Theme::dark);
     menu.addAction("&Reset the layout", &window.dashboard(), &viz::Dashboard::resetLayout);
@@ -159,7 +168,8 @@ void addHelpMenu(QMenu& menu, MainWindow& window) {
         tell(window, text(view.title), text(view.summary) + ".\n\n" + text(view.help) + "\n\n" + gestures);
     });
     menu.addAction("&About", &window, [&] {
-        tell(window, "About nearfar", "nearfar " NEARFAR_VERSION "\nWhat NUMA does to a task-parallel fast multipole method.");
+        tell(window, "About nearfar",
+             "nearfar " NEARFAR_VERSION "\nWhat NUMA does to a task-parallel fast multipole method.");
     });
 }
 

@@ -80,9 +80,13 @@ Picture pictureOf(QWidget& window) {
 QSize parsePictureSize(const QString& text) {
     const QRegularExpressionMatch match = QRegularExpression(R"(^\s*(\d+)\s*[xX×]\s*(\d+)\s*$)").match(text);
     const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
-    if (std::min(size.width(), size.height()) < leastPictureSide || std::max(size.width(), size.height()) > mostPictureSide)
+    if (std::min(size.width(), size.height()) < leastPictureSide ||
+        std::max(size.width(), size.height()) > mostPictureSide)
         throw InputError("--size '" + text.toStdString() + "' is not a size that can be drawn",
-                         QString("give pixels such as 1920x1080, each from %1 to %2").arg(leastPictureSide).arg(mostPictureSide).toStdString());
+                         QString("give pixels such as 1920x1080, each from %1 to %2")
+                             .arg(leastPictureSide)
+                             .arg(mostPictureSide)
+                             .toStdString());
     return size;
 }
 

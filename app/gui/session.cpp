@@ -187,7 +187,8 @@ ExhibitPointer Session::baselineFor(const ExhibitPointer& exhibit) const {
         if (isComparable(recent))
             return recent;
     const auto& entries = history_.entries();
-    const auto found = std::find_if(entries.rbegin(), entries.rend(), [&](const auto& entry) { return isComparable(entry.exhibit); });
+    const auto found =
+        std::find_if(entries.rbegin(), entries.rend(), [&](const auto& entry) { return isComparable(entry.exhibit); });
     return found == entries.rend() ? nullptr : found->exhibit;
 }
 

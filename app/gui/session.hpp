@@ -70,7 +70,9 @@ signals:
 private:
     using Sequel = std::function<void(const ExhibitPointer&)>;
 
-    Engine engineFor(const Scenario& scenario) const { return {program_, scenario.machine == "host" ? prefix_ : QString()}; }
+    Engine engineFor(const Scenario& scenario) const {
+        return {program_, scenario.machine == "host" ? prefix_ : QString()};
+    }
     void begin(Job job, Sequel sequel);
     void accept(const ExhibitPointer& exhibit);
     /// Runs it again first if the history has let go of it.

@@ -9,7 +9,8 @@
 namespace nearfar::gui {
 
 StatusBar::StatusBar()
-    : settings_(viz::makeLabel({}, "hint")), progress_(new QProgressBar), cancel_(viz::makeButton("Cancel", "Stop what is under way (Esc)")),
+    : settings_(viz::makeLabel({}, "hint")), progress_(new QProgressBar),
+      cancel_(viz::makeButton("Cancel", "Stop what is under way (Esc)")),
       run_(viz::makeButton("Run with these settings (F5)", "The last run was long, so changes wait for you")) {
     settings_->setMinimumSize(1, 22);
     settings_->setIndent(viz::gutter);

@@ -44,7 +44,8 @@ Survey::Survey() {
 }
 
 std::vector<Choice> Survey::variations(const Scenario& scenario) {
-    std::vector<Choice> choices{{"pinning", "A line for each pinning"}, {"stealing", "A line for each kind of stealing"},
+    std::vector<Choice> choices{{"pinning", "A line for each pinning"},
+                                {"stealing", "A line for each kind of stealing"},
                                 {"placement", "A line for each placement"}};
     if (!eventifyCurves(scenario).empty())
         choices.insert(choices.begin(), {publishedSettings, "The paper's three settings, under its own times"});
@@ -63,13 +64,15 @@ void Survey::start(const Engine& engine, const Setup& setup, const Run& run, std
     for (const std::string_view key : {"pinning", "stealing", "placement"})
         if (variation != publishedSettings && key != variation)
             common += ", " + viz::text(key) + ' ' + viz::text(fieldText(base, key));
-    model_ = std::make_shared<viz::SweepModel>(viz::SweepModel{(viz::problemText(run) + '\n' + common).toStdString(), *counts.rbegin(), run.simulated()});
+    model_ = std::make_shared<viz::SweepModel>(
+        viz::SweepModel{(viz::problemText(run) + '\n' + common).toStdString(), *counts.rbegin(), run.simulated()});
 
     scenarios_.clear();
     const std::vector<PublishedCurve> curves = eventifyCurves(base);
     for (const PublishedCurve& curve : variation == publishedSettings ? curves : std::vector<PublishedCurve>()) {
         Scenario& line = scenarios_.emplace_back(base);
-        std::tie(line.pinning, line.stealing, line.placement) = std::tie(curve.pinning, curve.stealing, curve.placement);
+        std::tie(line.pinning, line.stealing, line.placement) =
+            std::tie(curve.pinning, curve.stealing, curve.placement);
         model_->lines.push_back({line.pinning + " + " + line.stealing + " + " + line.placement});
     }
     for (const Choice& choice : optionChoices(variation, builtInPolicies()))
@@ -79,7 +82,8 @@ void Survey::start(const Engine& engine, const Setup& setup, const Run& run, std
         }
     for (std::size_t line = 0; line < scenarios_.size(); ++line)
         for (const PublishedCurve& curve : curves)
-            if (const Scenario& own = scenarios_[line]; std::tie(own.pinning, own.stealing, own.placement) == std::tie(curve.pinning, curve.stealing, curve.placement))
+            if (const Scenario& own = scenarios_[line]; std::tie(own.pinning, own.stealing, own.placement) ==
+                                                        std::tie(curve.pinning, curve.stealing, curve.placement))
                 for (const auto& [ms, threads] : curve.points) {
                     model_->lines[line].published.push_back({threads, 1e-3 * ms});
                     counts.insert(threads.value_or(1));
@@ -103,7 +107,9 @@ void Survey::startLine() {
 void Survey::add(const SweepPoint& point) {
     viz::SweepModel::Line& line = model_->lines[line_];
     line.points.push_back(point);
-    emit progressed("sweeping " + viz::text(line.name), static_cast<double>(line_ * threads_.size() + line.points.size()) / (scenarios_.size() * threads_.size()));
+    emit progressed("sweeping " + viz::text(line.name),
+                    static_cast<double>(line_ * threads_.size() + line.points.size()) /
+                        (scenarios_.size() * threads_.size()));
     emit changed();
 }
 

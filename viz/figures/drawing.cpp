@@ -136,7 +136,8 @@ void drawMark(QPainter& painter, const QRectF& box, Mark mark, const QColor& col
         break;
     case Mark::diamond:
         painter.setPen(QPen(ink().text, 1));
-        painter.drawPolygon(QPolygonF{{centre.x(), box.top()}, {box.right(), centre.y()}, {centre.x(), box.bottom()}, {box.left(), centre.y()}});
+        painter.drawPolygon(QPolygonF{
+            {centre.x(), box.top()}, {box.right(), centre.y()}, {centre.x(), box.bottom()}, {box.left(), centre.y()}});
         break;
     case Mark::wedge:
         const std::array corners{box.topLeft(), box.topRight(), QPointF(centre.x(), box.bottom())};
@@ -160,8 +161,8 @@ void Legend::draw(QPainter& painter, const QRectF& box) const {
     }
 }
 
-void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle,
-                   const QString& high, QColor (*colourAt)(double)) {
+void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle, const QString& high,
+                   QColor (*colourAt)(double)) {
     QLinearGradient gradient(box.topLeft(), box.topRight());
     for (int stop = 0; stop <= 8; ++stop)
         gradient.setColorAt(stop / 8.0, colourAt(stop / 8.0));

@@ -60,8 +60,8 @@ struct Legend {
 
 inline constexpr double colourBarHeight = 24;
 /// The scale's colours, with labels at its start, middle and end.
-void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle,
-                   const QString& high, QColor (*colourAt)(double) = scaleColour);
+void drawColourBar(QPainter& painter, const QRectF& box, const QString& low, const QString& middle, const QString& high,
+                   QColor (*colourAt)(double) = scaleColour);
 
 /// The least of 1, 2, 5, 10, 20… (or their tenths) that is at least `least`.
 double roundStep(double least);

@@ -41,9 +41,11 @@ bool GraphFigure::isLit(TaskId task) const {
 }
 
 bool GraphFigure::isLit(const Bundle& bundle) const {
-    if (const auto* cell = shown_.selected<selected::Cell>(); cell && cell->unit == CountedPer::node && bundle.from.node != cell->from)
+    if (const auto* cell = shown_.selected<selected::Cell>();
+        cell && cell->unit == CountedPer::node && bundle.from.node != cell->from)
         return false;
-    return litIn_.empty() || (litIn_[bundle.to.stage][bundle.to.node] > 0 && !shown_.selected<selected::CriticalPath>());
+    return litIn_.empty() ||
+           (litIn_[bundle.to.stage][bundle.to.node] > 0 && !shown_.selected<selected::CriticalPath>());
 }
 
 void GraphFigure::prepare(const Shown& before) {
@@ -142,7 +144,8 @@ void GraphFigure::drawLanes(QPainter& painter, const Layout& layout) const {
         if (label.top() < labelledTo)
             continue;
         labelledTo = label.bottom() + 1;
-        drawText(painter, label, flushLeft, nodeName(run().machine, node), {mixed(nodeColour(node), ink().text, 0.25), 10, true});
+        drawText(painter, label, flushLeft, nodeName(run().machine, node),
+                 {mixed(nodeColour(node), ink().text, 0.25), 10, true});
         if (tall)
             drawText(painter, label.translated(0, 14), flushLeft, threads > 0 ? countText(threads, "thread") : "unused",
                      smallPrint());
@@ -155,7 +158,8 @@ void GraphFigure::drawBundles(QPainter& painter, const Layout& layout) const {
     for (const Bundle* bundle : bundles) {
         const QPainterPath path = layout.pathOf(*bundle);
         const double strength = isLit(*bundle) ? 1 : 0.18;
-        const QColor colour = bundle->crosses() ? faded(ink().remote, opacity * strength) : faded(localEdge, 0.45 * strength);
+        const QColor colour =
+            bundle->crosses() ? faded(ink().remote, opacity * strength) : faded(localEdge, 0.45 * strength);
         if (path.controlPointRect().adjusted(-8, -8, 8, 8).intersects(layout.plot))
             painter.strokePath(path, QPen(colour, layout.widthOf(*bundle), Qt::SolidLine, Qt::FlatCap));
     }
@@ -164,7 +168,8 @@ void GraphFigure::drawBundles(QPainter& painter, const Layout& layout) const {
 void GraphFigure::drawCriticalPath(QPainter& painter, const Layout& layout) const {
     const std::vector<TaskId>& path = exhibit().criticalPath.tasks;
     for (std::size_t next = 1; next < path.size(); ++next) {
-        const Bundle step{model().placeOf(run().steps.back(), path[next - 1]), model().placeOf(run().steps.back(), path[next])};
+        const Bundle step{model().placeOf(run().steps.back(), path[next - 1]),
+                          model().placeOf(run().steps.back(), path[next])};
         if (step.from != step.to)
             painter.strokePath(layout.pathOf(step), QPen(ink().chosen, 2.5));
     }
@@ -190,16 +195,19 @@ void GraphFigure::drawGroup(QPainter& painter, const Layout& layout, Place place
     if (!grid.isLegible()) {
         fillRounded(painter, box, 2, lit == tasks ? colour : pale);
         if (lit > 0 && lit < tasks) // It fills from the bottom by the share that is selected.
-            fillRounded(painter, box.adjusted(0, std::min(box.height() * (tasks - lit) / tasks, box.height() - 4), 0, 0), 2, colour);
+            fillRounded(painter,
+                        box.adjusted(0, std::min(box.height() * (tasks - lit) / tasks, box.height() - 4), 0, 0), 2,
+                        colour);
         drawFitting(painter, box & layout.plot, {countText(number), briefText(number)},
-                    {lit == 0 ? faded(ink().muted, 0.7) : readableOn(2 * lit > tasks ? colour : pale), box.width() >= 30 ? 10 : 9});
+                    {lit == 0 ? faded(ink().muted, 0.7) : readableOn(2 * lit > tasks ? colour : pale),
+                     box.width() >= 30 ? 10 : 9});
         return;
     }
     painter.setPen(QPen(lit > 0 ? colour.darker(125) : pale, 1));
     painter.setBrush(ink().paper);
     painter.drawRoundedRect(box, 3, 3);
-    drawFitting(painter, box.adjusted(0, box.height() - TaskGrid::countHeight - 1, 0, -1), {countText(number), briefText(number)},
-                {lit > 0 ? ink().text : faded(ink().muted, 0.7), 10});
+    drawFitting(painter, box.adjusted(0, box.height() - TaskGrid::countHeight - 1, 0, -1),
+                {countText(number), briefText(number)}, {lit > 0 ? ink().text : faded(ink().muted, 0.7), 10});
     const Bands across = grid.across(), down = grid.down(tasks);
     const auto [top, bottom] = down.within(layout.plot.top(), layout.plot.bottom());
     const auto [left, right] = across.within(layout.plot.left(), layout.plot.right());

@@ -28,7 +28,8 @@ Headline::Headline(const Shown& shown) {
                             : "Timed from the first task to the last; the 75% quantile of " +
                                   countText(now.run.repetitionSeconds.size(), "repetition");
     change = shown.comparison ? text(shown.comparison->change) : "Change a setting to compare";
-    why = text(shown.comparison && !shown.comparison->why.empty() ? shown.comparison->why : whereTimeWent({now.run, summary}));
+    why = text(shown.comparison && !shown.comparison->why.empty() ? shown.comparison->why
+                                                                  : whereTimeWent({now.run, summary}));
     if (shown.comparison)
         trend = shown.comparison->trend;
 

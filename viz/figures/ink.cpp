@@ -7,12 +7,30 @@
 namespace nearfar::viz {
 namespace {
 
-constexpr Ink lightInk{.theme = Theme::light, .paper = {255, 255, 255}, .desk = {238, 240, 244}, .empty = {243, 244, 247},
-    .rule = {213, 217, 225}, .muted = {98, 106, 122}, .text = {28, 33, 45}, .accent = {43, 58, 94}, .good = {18, 122, 72},
-    .caution = {146, 88, 0}, .remote = {214, 32, 58}, .chosen = {16, 20, 32}};
-constexpr Ink darkInk{.theme = Theme::dark, .paper = {30, 33, 41}, .desk = {19, 21, 27}, .empty = {42, 46, 56},
-    .rule = {62, 68, 82}, .muted = {158, 166, 182}, .text = {229, 232, 239}, .accent = {164, 186, 240}, .good = {92, 204, 142},
-    .caution = {236, 182, 92}, .remote = {255, 92, 112}, .chosen = {255, 255, 255}};
+constexpr Ink lightInk{.theme = Theme::light,
+                       .paper = {255, 255, 255},
+                       .desk = {238, 240, 244},
+                       .empty = {243, 244, 247},
+                       .rule = {213, 217, 225},
+                       .muted = {98, 106, 122},
+                       .text = {28, 33, 45},
+                       .accent = {43, 58, 94},
+                       .good = {18, 122, 72},
+                       .caution = {146, 88, 0},
+                       .remote = {214, 32, 58},
+                       .chosen = {16, 20, 32}};
+constexpr Ink darkInk{.theme = Theme::dark,
+                      .paper = {30, 33, 41},
+                      .desk = {19, 21, 27},
+                      .empty = {42, 46, 56},
+                      .rule = {62, 68, 82},
+                      .muted = {158, 166, 182},
+                      .text = {229, 232, 239},
+                      .accent = {164, 186, 240},
+                      .good = {92, 204, 142},
+                      .caution = {236, 182, 92},
+                      .remote = {255, 92, 112},
+                      .chosen = {255, 255, 255}};
 
 const Ink* inUse = &lightInk;
 
@@ -31,7 +49,10 @@ QColor nodeColour(int node) {
     static constexpr std::array<QRgb, 8> first{0x5149b8, 0x14998a, 0xc2951a, 0xa845a0,
                                                0x5d8f24, 0x3b97d3, 0x8c5f3c, 0x5c6b80};
     const double turn = std::fmod(node * 0.618034, 1.0);
-    const QColor colour = node < std::ssize(first) ? first[node] : QColor::fromHslF(0.07 + 0.8 * turn, node % 2 == 0 ? 0.5 : 0.34, 0.32 + 0.1 * (node % 3)).toRgb();
+    const QColor colour =
+        node < std::ssize(first)
+            ? first[node]
+            : QColor::fromHslF(0.07 + 0.8 * turn, node % 2 == 0 ? 0.5 : 0.34, 0.32 + 0.1 * (node % 3)).toRgb();
     return inUse->theme == Theme::dark ? mixed(colour, Qt::white, 0.18) : colour;
 }
 

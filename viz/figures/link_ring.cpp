@@ -36,20 +36,25 @@ void LinkRing::draw(QPainter& painter, const selected::Cell* chosen) const {
     for (int one = 0; one < count_; ++one)
         for (int other = 0; other < one; ++other) {
             const double share = bothWays(one, other) / most;
-            const bool isChosen = chosen && chosen->unit == CountedPer::node && std::minmax(chosen->from, chosen->to) == std::minmax(one, other);
+            const bool isChosen = chosen && chosen->unit == CountedPer::node &&
+                                  std::minmax(chosen->from, chosen->to) == std::minmax(one, other);
             if (share == 0 && count_ > mostWithIdleLinks)
                 continue;
-            const QColor colour = isChosen ? ink().chosen : share > 0 ? faded(ink().remote, 0.2 + 0.55 * share) : ink().rule;
+            const QColor colour = isChosen    ? ink().chosen
+                                  : share > 0 ? faded(ink().remote, 0.2 + 0.55 * share)
+                                              : ink().rule;
             painter.setPen(QPen(colour, 0.8 + 0.7 * nodeRadius_ * share));
             painter.drawLine(centreOf(one), centreOf(other));
         }
     for (int one = 0; one < count_; ++one) {
         for (int other = 0; count_ <= mostLabelled && other < one; ++other)
-            drawTag(painter, QLineF(centreOf(one), centreOf(other)).pointAt(count_ == 4 && one - other == 2 ? 0.32 : 0.5),
+            drawTag(painter,
+                    QLineF(centreOf(one), centreOf(other)).pointAt(count_ == 4 && one - other == 2 ? 0.32 : 0.5),
                     bytesText(bothWays(one, other) / seconds_) + "/s", box_);
         const QRectF disc(centreOf(one) - QPointF(nodeRadius_, nodeRadius_), QSizeF(2, 2) * nodeRadius_);
         drawMark(painter, disc, Mark::dot, nodeColour(one));
-        drawFitting(painter, disc, {QString::number(machine_.nodes[one].osIndex)}, {Qt::white, nodeRadius_ > 12 ? 11 : 9});
+        drawFitting(painter, disc, {QString::number(machine_.nodes[one].osIndex)},
+                    {Qt::white, nodeRadius_ > 12 ? 11 : 9});
     }
 }
 

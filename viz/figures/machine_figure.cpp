@@ -34,13 +34,15 @@ void MachineFigure::prepare(const Shown& /*before*/) {
 }
 
 double MachineFigure::ringWidth() const {
-    return size().width() >= 560 && run().machine.nodes.size() > 1 ? std::min(size().height(), size().width() * 0.3) : 0;
+    return size().width() >= 560 && run().machine.nodes.size() > 1 ? std::min(size().height(), size().width() * 0.3)
+                                                                   : 0;
 }
 
 std::optional<LinkRing> MachineFigure::ring() const {
     if (ringWidth() == 0)
         return {};
-    return LinkRing(run().machine, links_, linkSeconds_, {plot().right() + 8, frame().top(), ringWidth() - 16, plot().height() - 4});
+    return LinkRing(run().machine, links_, linkSeconds_,
+                    {plot().right() + 8, frame().top(), ringWidth() - 16, plot().height() - 4});
 }
 
 Legend MachineFigure::legend() const {
@@ -53,7 +55,10 @@ Legend MachineFigure::legend() const {
     if (ringWidth() > 0)
         legend.entries.push_back({"link; width: bytes", ink().remote, Mark::line});
     if (size().width() >= 560)
-        legend.entries.push_back({shown_.selected<selected::Moment>() ? "threads in the colour of their task's kind" : "drag a thread to move it", {}, Mark::none});
+        legend.entries.push_back({shown_.selected<selected::Moment>() ? "threads in the colour of their task's kind"
+                                                                      : "drag a thread to move it",
+                                  {},
+                                  Mark::none});
     return legend;
 }
 
@@ -76,13 +81,15 @@ void MachineFigure::draw(QPainter& painter) const {
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(box, 3, 3);
         const QString size = sizeText(run().machine.sharedCacheBytes[cache]);
-        drawFitting(painter, {box.topLeft(), QSizeF(box.width(), cacheLabelHeight + 2)}, {"shared cache " + size, size}, smallPrint());
+        drawFitting(painter, {box.topLeft(), QSizeF(box.width(), cacheLabelHeight + 2)}, {"shared cache " + size, size},
+                    smallPrint());
     }
     for (int core = 0; core < std::ssize(layout.cores); ++core)
         if (layout.cores[core].intersects(area))
             drawCore(painter, layout.cores[core], core);
     if (const auto* place = shown_.selected<selected::Place>())
-        drawOutline(painter, place->unit == CountedPer::node ? layout.nodes[place->index].whole : layout.cores[place->index]);
+        drawOutline(painter,
+                    place->unit == CountedPer::node ? layout.nodes[place->index].whole : layout.cores[place->index]);
     if (!stroke_)
         return;
     if (const std::optional<int> core = coreAt(stroke_->p2()))
@@ -101,12 +108,14 @@ void MachineFigure::drawNode(QPainter& painter, const MachineLayout::Node& card,
     const QColor colour = nodeColour(node);
     fillRounded(painter, card.whole, 3, mixed(ink().paper, colour, ink().theme == Theme::dark ? 0.24 : 0.13));
     fillRounded(painter, card.title, 3, colour);
-    const QString name = nodeName(run().machine, node), threads = " · " + countText(exhibit().graph.threadsOn[node], "thread");
+    const QString name = nodeName(run().machine, node),
+                  threads = " · " + countText(exhibit().graph.threadsOn[node], "thread");
     const QString package = QString(" · package %1").arg(facts.package);
     const QString memory = facts.memoryBytes > 0 ? " · " + sizeText(facts.memoryBytes) : "";
-    drawFitting(painter, card.title.adjusted(8, 0, -8, 0),
-                {name + package + memory + threads, name + package + threads, name + threads, name, name.section(' ', 1)},
-                {Qt::white, card.title.height() >= 22 ? 12 : 10});
+    drawFitting(
+        painter, card.title.adjusted(8, 0, -8, 0),
+        {name + package + memory + threads, name + package + threads, name + threads, name, name.section(' ', 1)},
+        {Qt::white, card.title.height() >= 22 ? 12 : 10});
     if (facts.cores.empty())
         drawFitting(painter, card.cores, {"memory only"}, smallPrint());
 
@@ -139,7 +148,8 @@ void MachineFigure::drawCore(QPainter& painter, const QRectF& box, int core) con
     }
     fillRounded(painter, box, box.width() * 0.15, ink().paper);
     if (box.width() >= 44)
-        drawFitting(painter, box.adjusted(0, box.height() - 14, 0, -1), {sizeText(run().machine.cores[core].privateCacheBytes)}, {ink().muted, 9});
+        drawFitting(painter, box.adjusted(0, box.height() - 14, 0, -1),
+                    {sizeText(run().machine.cores[core].privateCacheBytes)}, {ink().muted, 9});
     const std::vector<QRectF> boxes = seatsIn(box, core);
     for (std::size_t index = 0; index < workers.size(); ++index) {
         const bool pinned = seats()[workers[index]].pinned();
@@ -147,20 +157,23 @@ void MachineFigure::drawCore(QPainter& painter, const QRectF& box, int core) con
         drawMark(painter, seat, pinned ? Mark::dot : Mark::ring, colourOf(workers[index]));
         if (seat.width() >= 15)
             drawFitting(painter, seat, {QString::number(workers[index])},
-                        {pinned ? readableOn(colourOf(workers[index])) : ink().text, std::clamp(static_cast<int>(seat.width() * 0.4), 8, 18)});
+                        {pinned ? readableOn(colourOf(workers[index])) : ink().text,
+                         std::clamp(static_cast<int>(seat.width() * 0.4), 8, 18)});
     }
 }
 
 std::optional<int> MachineFigure::nodeAt(QPointF at) const {
     const MachineLayout layout = layOut();
     const auto found = std::ranges::find_if(layout.nodes, [at](const auto& card) { return card.whole.contains(at); });
-    return plot().contains(at) && found != layout.nodes.end() ? std::optional<int>(found - layout.nodes.begin()) : std::nullopt;
+    return plot().contains(at) && found != layout.nodes.end() ? std::optional<int>(found - layout.nodes.begin())
+                                                              : std::nullopt;
 }
 
 std::optional<int> MachineFigure::coreAt(QPointF at) const {
     const MachineLayout layout = layOut();
     const auto found = std::ranges::find_if(layout.cores, [at](const QRectF& box) { return box.contains(at); });
-    return plot().contains(at) && found != layout.cores.end() ? std::optional<int>(found - layout.cores.begin()) : std::nullopt;
+    return plot().contains(at) && found != layout.cores.end() ? std::optional<int>(found - layout.cores.begin())
+                                                              : std::nullopt;
 }
 
 std::optional<int> MachineFigure::threadAt(QPointF at) const {
@@ -168,7 +181,8 @@ std::optional<int> MachineFigure::threadAt(QPointF at) const {
     if (!core || workersOnCore_[*core].empty())
         return {};
     const std::vector<QRectF> boxes = seatsIn(boxOfCore(*core), *core);
-    const auto nearest = std::ranges::min_element(boxes, {}, [at](const QRectF& box) { return QLineF(box.center(), at).length(); });
+    const auto nearest =
+        std::ranges::min_element(boxes, {}, [at](const QRectF& box) { return QLineF(box.center(), at).length(); });
     return workersOnCore_[*core][nearest - boxes.begin()];
 }
 
@@ -185,7 +199,8 @@ Wish MachineFigure::stroked(const QLineF& stroke) const {
     const std::optional<int> thread = threadAt(stroke.p1()), core = coreAt(stroke.p2());
     if (!thread || !core || *core == seats()[*thread].core)
         return {};
-    const int emptiest = std::ranges::min(run().machine.cores[*core].pus, {}, [this](int pu) { return std::ranges::count(seats(), pu, &Seat::pu); });
+    const int emptiest = std::ranges::min(run().machine.cores[*core].pus, {},
+                                          [this](int pu) { return std::ranges::count(seats(), pu, &Seat::pu); });
     return Reseating{*thread, run().machine.pus[emptiest].osIndex};
 }
 
@@ -194,20 +209,23 @@ QString MachineFigure::describe(QPointF at) const {
     if (const std::optional<int> core = coreAt(at)) {
         QString lines = QString("Core %1 of %2\n%3, %4 of its own cache")
                             .arg(QString::number(*core), nodeName(machine, machine.cores[*core].node),
-                                 countText(machine.cores[*core].pus.size(), "hardware thread"), sizeText(machine.cores[*core].privateCacheBytes));
+                                 countText(machine.cores[*core].pus.size(), "hardware thread"),
+                                 sizeText(machine.cores[*core].privateCacheBytes));
         const std::vector<WorkerId>& workers = workersOnCore_[*core];
         constexpr std::size_t mostLines = 8;
         for (const WorkerId worker : std::span(workers).first(std::min(workers.size(), mostLines)))
-            lines += QString(seats()[worker].pinned() ? "\nThread %1, pinned on CPU %2" : "\nThread %1, started on CPU %2")
-                         .arg(worker)
-                         .arg(machine.pus[seats()[worker].pu].osIndex);
+            lines +=
+                QString(seats()[worker].pinned() ? "\nThread %1, pinned on CPU %2" : "\nThread %1, started on CPU %2")
+                    .arg(worker)
+                    .arg(machine.pus[seats()[worker].pu].osIndex);
         return workers.size() > mostLines ? lines + QString("\nand %1 more").arg(workers.size() - mostLines) : lines;
     }
     if (const std::optional<int> node = nodeAt(at))
         return QString("Node %1, in package %2\n%3, %4\nHome to %5 of the run's data: %6")
             .arg(QString::number(machine.nodes[*node].osIndex), QString::number(machine.nodes[*node].package),
-                 countText(machine.nodes[*node].cores.size(), "core"), countText(exhibit().graph.threadsOn[*node], "thread"),
-                 bytesText(exhibit().graph.homeBytes[*node]), pagesText(*node));
+                 countText(machine.nodes[*node].cores.size(), "core"),
+                 countText(exhibit().graph.threadsOn[*node], "thread"), bytesText(exhibit().graph.homeBytes[*node]),
+                 pagesText(*node));
     const std::optional<selected::Cell> link = ring() ? ring()->linkAt(at) : std::nullopt;
     return link ? ring()->describe(*link) : QString();
 }

@@ -28,7 +28,9 @@ private:
     std::optional<LinkRing> ring() const;
     Legend legend() const;
     const std::vector<Seat>& seats() const { return run().steps.back().plan.seats; }
-    const std::vector<std::uint64_t>& pages() const { return run().pages.found ? *run().pages.found : run().pages.planned; }
+    const std::vector<std::uint64_t>& pages() const {
+        return run().pages.found ? *run().pages.found : run().pages.planned;
+    }
     QString pagesText(int node) const;
     std::vector<QRectF> seatsIn(const QRectF& box, int core) const;
     std::optional<int> nodeAt(QPointF at) const;

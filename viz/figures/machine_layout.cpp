@@ -20,7 +20,8 @@ QRectF cellOf(const QRectF& box, int columns, int count, int index) {
 std::pair<double, int> bestSquares(QSizeF room, int count, double largest = 1e9) {
     std::pair best(0.0, 1);
     for (int columns = 1; columns <= count; ++columns)
-        best = std::max(best, {std::min({room.width() / columns, room.height() / rowsFor(count, columns), largest}), columns});
+        best = std::max(
+            best, {std::min({room.width() / columns, room.height() / rowsFor(count, columns), largest}), columns});
     return best;
 }
 
@@ -31,7 +32,8 @@ MachineLayout::Node cardIn(const QRectF& cell) {
     const double dataHeight = whole.height() >= 120 ? 14 : std::max(whole.height() * 0.06, 2.0);
     const QRectF title(whole.topLeft(), QSizeF(whole.width(), titleHeight));
     const QRectF data(whole.left() + gap, whole.bottom() - dataHeight - gap, whole.width() - 2 * gap, dataHeight);
-    return {whole, title, {QPointF(data.left(), title.bottom() + gap / 2), data.topRight() - QPointF(0, gap / 2)}, data};
+    return {
+        whole, title, {QPointF(data.left(), title.bottom() + gap / 2), data.topRight() - QPointF(0, gap / 2)}, data};
 }
 
 QRectF insideCache(const QRectF& cell) {
@@ -84,7 +86,8 @@ MachineLayout::MachineLayout(const Machine& machine, const QRectF& whole, QSizeF
             continue;
         const int each = rowsFor(static_cast<int>(machine.nodes[node].cores.size()), caches);
         const int across = bestColumns(card.cores.size(), caches, each, insideCache);
-        if (bestSquares(insideCache(cellOf(card.cores, across, caches, 0)).size(), each).first < 16 || whole.width() < 400) {
+        if (bestSquares(insideCache(cellOf(card.cores, across, caches, 0)).size(), each).first < 16 ||
+            whole.width() < 400) {
             seat(machine.nodes[node].cores, card.cores, mostCores);
             continue;
         }

@@ -68,10 +68,12 @@ void MatrixFigure::prepare(const Shown& before) {
     // A replay keeps the scale of the whole run, so that the cells can be seen to fill.
     if (!shown_.selected<selected::Moment>() || !before.current || before.current != shown_.current ||
         before.selected<selected::Range>() || showsDifference()) {
-        const MatrixModel scale = time && !shown_.selected<selected::Range>() && !showsDifference() ? matrixOf(exhibit(), {}) : model_;
+        const MatrixModel scale =
+            time && !shown_.selected<selected::Range>() && !showsDifference() ? matrixOf(exhibit(), {}) : model_;
         const bool shares = !showsDifference() && baseline.largest > 0;
         most_ = static_cast<double>(shares ? std::max(scale.largest, baseline.largest) : scale.largest);
-        least_ = static_cast<double>(shares && (scale.smallest == 0 || baseline.smallest < scale.smallest) ? baseline.smallest : scale.smallest);
+        least_ = static_cast<double>(
+            shares && (scale.smallest == 0 || baseline.smallest < scale.smallest) ? baseline.smallest : scale.smallest);
     }
 
     isLit_.clear();
@@ -91,7 +93,9 @@ QColor MatrixFigure::colourOf(std::int64_t amount) const {
     if (amount == 0)
         return ink().empty;
     const auto size = static_cast<double>(std::abs(amount));
-    const double share = !logarithmic_ ? size / most_ : most_ > least_ ? std::log(size / least_) / std::log(most_ / least_) : 1;
+    const double share = !logarithmic_    ? size / most_
+                         : most_ > least_ ? std::log(size / least_) / std::log(most_ / least_)
+                                          : 1;
     return showsDifference() ? differenceColour(amount < 0 ? -share : share) : scaleColour(share);
 }
 
@@ -125,12 +129,13 @@ void MatrixFigure::draw(QPainter& painter) const {
     drawFitting(painter, {area.left(), area.top() - columnLabels - titleSize, area.width(), titleSize},
                 {"to the " + unitName() + (steals ? " that steals" : " that reads"), "to " + unitName()}, smallPrint());
     drawUpright(painter, {area.left() - rowLabels - titleSize, area.top(), titleSize, area.height()},
-                {"from the " + unitName() + (steals ? " with the task" : " with the data"), "from " + unitName()}, smallPrint());
+                {"from the " + unitName() + (steals ? " with the task" : " with the data"), "from " + unitName()},
+                smallPrint());
     drawText(painter, {area.right(), area.top() - columnLabels, rowTotals, columnLabels}, Qt::AlignCenter, "total",
              smallPrint());
     drawText(painter, {area.left() - 40, area.bottom(), 36, columnTotals}, flushRight, "total", smallPrint());
-    drawFitting(painter, {area.right(), area.bottom(), rowTotals, columnTotals}, {amountText(model().total), amountText(model().total, true)},
-                {ink().text, 10, true});
+    drawFitting(painter, {area.right(), area.bottom(), rowTotals, columnTotals},
+                {amountText(model().total), amountText(model().total, true)}, {ink().text, 10, true});
     drawScale(painter);
 }
 
@@ -143,7 +148,8 @@ void MatrixFigure::drawCells(QPainter& painter, const Layout& layout) const {
         return isLit_.empty() || isLit_[from * model_.parties.size() + to] ? colour : mixed(colour, ink().empty, 0.8);
     };
     constexpr int mostShapes = 128 * 128;
-    if (layout.rows.width >= smallestOutlinedCell || (drawsVectors(painter) && (bottom - top) * (right - left) <= mostShapes)) {
+    if (layout.rows.width >= smallestOutlinedCell ||
+        (drawsVectors(painter) && (bottom - top) * (right - left) <= mostShapes)) {
         for (int from = top; from < bottom; ++from)
             for (int to = left; to < right; ++to)
                 drawCell(painter, layout.boxOf(from, to, from + 1, to + 1), from, to, colourAt(from, to));
@@ -167,7 +173,8 @@ void MatrixFigure::drawCell(QPainter& painter, const QRectF& box, int from, int 
     const QColor writing = amount == 0 ? ink().muted : readableOn(colour);
     if (cell.width() >= 70) {
         const QString where = model_.parties[from].node == model_.parties[to].node ? "local" : "remote";
-        drawFitting(painter, cell.translated(0, -8), {amountText(amount), amountText(amount, true)}, {writing, 13, amount != 0});
+        drawFitting(painter, cell.translated(0, -8), {amountText(amount), amountText(amount, true)},
+                    {writing, 13, amount != 0});
         drawFitting(painter, cell.translated(0, 10),
                     {showsDifference() ? where : percentText(amount, model_.total) + ", " + where}, {writing, 10});
     } else if (cell.width() >= 44) {
@@ -190,7 +197,8 @@ void MatrixFigure::drawSelection(QPainter& painter, const Layout& layout) const 
     };
     const auto outline = [&](std::pair<int, int> rows, std::pair<int, int> columns) {
         if (rows.first < rows.second && columns.first < columns.second)
-            drawOutline(painter, layout.boxOf(rows.first, columns.first, rows.second, columns.second).adjusted(0, 0, -1, -1));
+            drawOutline(painter,
+                        layout.boxOf(rows.first, columns.first, rows.second, columns.second).adjusted(0, 0, -1, -1));
     };
     const Clip clip(painter, layout.plot.adjusted(-1, -1, 1, 1));
     if (const auto* cell = shown_.selected<selected::Cell>())
@@ -237,8 +245,11 @@ void MatrixFigure::drawScale(QPainter& painter) const {
     constexpr double captionWidth = 78;
     const bool timed = shown_.highlight && shown_.highlight->time();
     const QString name = nameOf(measure_);
-    drawText(painter, {box.left(), box.top(), captionWidth, 12}, flushLeft, showsDifference() ? "Δ " + name : name, smallPrint());
-    Legend{{timed ? Legend::Entry{"in the range", {}, Mark::none} : Legend::Entry{showsDifference() ? "same" : "none", ink().empty}}}.draw(painter, box.adjusted(0, 0, 0, 3));
+    drawText(painter, {box.left(), box.top(), captionWidth, 12}, flushLeft, showsDifference() ? "Δ " + name : name,
+             smallPrint());
+    Legend{{timed ? Legend::Entry{"in the range", {}, Mark::none}
+                  : Legend::Entry{showsDifference() ? "same" : "none", ink().empty}}}
+        .draw(painter, box.adjusted(0, 0, 0, 3));
     if (most_ == 0)
         return;
     const QRectF bar = box.adjusted(captionWidth, 0, 0, 0);
@@ -247,7 +258,8 @@ void MatrixFigure::drawScale(QPainter& painter) const {
         drawColourBar(painter, bar, label(-most_), logarithmic_ ? "±" + label(least_).mid(1) : "0", label(most_),
                       [](double share) { return differenceColour(2 * share - 1); });
     else
-        drawColourBar(painter, bar, label(logarithmic_ ? least_ : 0), label(logarithmic_ ? std::sqrt(least_ * most_) : most_ / 2), label(most_));
+        drawColourBar(painter, bar, label(logarithmic_ ? least_ : 0),
+                      label(logarithmic_ ? std::sqrt(least_ * most_) : most_ / 2), label(most_));
 }
 
 /// The row and the column. In the margins there is only one of them.
@@ -264,13 +276,16 @@ QString MatrixFigure::describe(QPointF at) const {
     const auto name = [this](int index) { return unitName() + ' ' + QString::number(model_.parties[index].number); };
     const auto amount = [this](std::int64_t size) {
         if (showsDifference())
-            return QString("\n%1 %2 %3 than in the baseline").arg(countText(std::abs(size)), nameOf(measure_), size < 0 ? "less" : "more");
+            return QString("\n%1 %2 %3 than in the baseline")
+                .arg(countText(std::abs(size)), nameOf(measure_), size < 0 ? "less" : "more");
         return QString("\n%1 %2, %3 of all").arg(countText(size), nameOf(measure_), percentText(size, model_.total));
     };
     const auto [from, to] = partiesAt(at);
     if (from && to)
         return "From " + name(*from) + " to " + name(*to) + amount(model_.at(*from, *to)) +
-               (measure_ == Measure::steals ? "" : "\nEach version of a block counts once for each " + unitName() + " that reads it");
+               (measure_ == Measure::steals
+                    ? ""
+                    : "\nEach version of a block counts once for each " + unitName() + " that reads it");
     if (from)
         return "All from " + name(*from) + amount(model_.sent[*from]);
     return to ? "All to " + name(*to) + amount(model_.received[*to]) : QString();
@@ -285,12 +300,16 @@ Wish MatrixFigure::clicked(QPointF at) const {
     if ((!from && !to) || !isHere(from) || !isHere(to))
         return Selection();
     if (from && to)
-        return selected::Cell{unit(), model_.parties[*from].index, model_.parties[*to].index, measure_ == Measure::steals};
+        return selected::Cell{unit(), model_.parties[*from].index, model_.parties[*to].index,
+                              measure_ == Measure::steals};
     return selected::Place{unit(), model_.parties[from ? *from : *to].index};
 }
 
 std::string MatrixFigure::table() const {
-    return matrixCsv(model_, QString("%1 %2%3 from %4 (row) to %4 (column)").arg(run().simulated() ? "simulated" : "derived", showsDifference() ? "change in " : "", nameOf(measure_), unitName()).toStdString());
+    return matrixCsv(model_, QString("%1 %2%3 from %4 (row) to %4 (column)")
+                                 .arg(run().simulated() ? "simulated" : "derived",
+                                      showsDifference() ? "change in " : "", nameOf(measure_), unitName())
+                                 .toStdString());
 }
 
 } // namespace nearfar::viz

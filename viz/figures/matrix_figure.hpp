@@ -2,6 +2,8 @@
 
 #include "viz/figures/figure.hpp"
 
+#include <QColor>
+
 namespace nearfar::viz {
 
 /// What each node or core (a column) read, or stole, from each other (a row).

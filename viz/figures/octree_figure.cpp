@@ -90,8 +90,12 @@ Shot OctreeFigure::shot() const {
         return std::span(vertices).first(moving_ ? std::min(vertices.size(), whileMoving) : vertices.size());
     };
     const auto points = limited(scene_->geometry().points, pointsWhileMoving);
-    const double size =
-        0.16 * reach * std::pow(x_.length(), 0.3) / std::pow(std::max<double>(std::min(exhibit().octree.samples.size(), moving_ ? pointsWhileMoving : OctreeModel::mostParticles), 200), 0.25) / (1 + apart_ / 2);
+    const double size = 0.16 * reach * std::pow(x_.length(), 0.3) /
+                        std::pow(std::max<double>(std::min(exhibit().octree.samples.size(),
+                                                           moving_ ? pointsWhileMoving : OctreeModel::mostParticles),
+                                                  200),
+                                 0.25) /
+                        (1 + apart_ / 2);
     return {.points = points,
             .lines = limited(scene_->geometry().lines, lineEndsWhileMoving),
             .quads = limited(scene_->geometry().quads, quadCornersWhileMoving),

@@ -65,7 +65,9 @@ OctreeScene::OctreeScene(std::shared_ptr<const Exhibit> exhibit, const Options& 
 }
 
 QVector3D OctreeScene::inCube(const Point& point) const {
-    const auto along = [&](int axis) { return static_cast<float>((point[axis] - tree().corner[axis]) / tree().size - 0.5); };
+    const auto along = [&](int axis) {
+        return static_cast<float>((point[axis] - tree().corner[axis]) / tree().size - 0.5);
+    };
     return {along(0), along(1), along(2)};
 }
 
@@ -126,7 +128,8 @@ void OctreeScene::addPoints(const std::vector<bool>& isLit) {
         if (isClipped(at) || (pale && sample.particle % kept != 0))
             continue;
         const QColor colour = colours_.ofParticle ? colours_.ofParticle(sample) : colours_.ofBox(sample.leaf);
-        scene_.points.push_back(vertex(placed(inCube(at), sample.leaf), pale ? mixed(colour, ink().paper, 0.85) : colour));
+        scene_.points.push_back(
+            vertex(placed(inCube(at), sample.leaf), pale ? mixed(colour, ink().paper, 0.85) : colour));
     }
 }
 
@@ -164,7 +167,8 @@ std::vector<bool> OctreeScene::addChosenBox(BoxId box) {
     addSolid(box, ink().chosen, 0.55);
     for (BoxId id = box; id < isLit.size(); ++id)
         isLit[id] = id == box || isLit[tree().boxes[id].parent];
-    legend_ = {{{QString("box %1").arg(box), ink().chosen}, {countText(partners.near.size(), "near partner"), near},
+    legend_ = {{{QString("box %1").arg(box), ink().chosen},
+                {countText(partners.near.size(), "near partner"), near},
                 {countText(partners.far.size(), "far partner"), far}}};
     return isLit;
 }
@@ -185,12 +189,14 @@ std::vector<bool> OctreeScene::addLitBoxes(const Highlight& highlight) {
     const bool isFew = replays || (highlight.tasks.size() <= 64 && solids.size() <= mostSolids);
     const std::size_t every = solids.size() / mostSolids + 1;
     for (std::size_t index = 0; isFew && index < solids.size(); index += every)
-        addSolid(solids[index].first, kindColour(solids[index].second), std::clamp(1 / std::sqrt(solids.size()), 0.1, 0.45));
+        addSolid(solids[index].first, kindColour(solids[index].second),
+                 std::clamp(1 / std::sqrt(solids.size()), 0.1, 0.45));
     legend_.entries.push_back({isFew ? "boxes at work, by the task's kind" : "pale: not selected", {}, Mark::none});
     if (replays)
         return {};
     // A task above the leaves lights their particles only if no task of a leaf is selected; else all would be lit.
-    const bool hasLeaf = std::ranges::any_of(solids, [this](const auto& solid) { return tree().boxes[solid.first].isLeaf(); });
+    const bool hasLeaf =
+        std::ranges::any_of(solids, [this](const auto& solid) { return tree().boxes[solid.first].isLeaf(); });
     for (BoxId id = 1; !hasLeaf && id < isLit.size(); ++id)
         isLit[id] = isLit[id] || isLit[tree().boxes[id].parent];
     return isLit;
@@ -200,7 +206,8 @@ std::optional<BoxId> OctreeScene::firstBoxOn(const QVector3D& origin, const QVec
     std::optional<BoxId> first;
     float nearest = std::numeric_limits<float>::max();
     for (const BoxId id : boxes_)
-        if (const std::optional<float> far = entry(origin, direction, centreOf(id), halfSide(id)); far && *far < nearest) {
+        if (const std::optional<float> far = entry(origin, direction, centreOf(id), halfSide(id));
+            far && *far < nearest) {
             nearest = *far;
             first = id;
         }

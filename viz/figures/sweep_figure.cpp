@@ -53,7 +53,8 @@ SweepFigure::Axes SweepFigure::axes() const {
     std::vector<double> values;
     for (const SweepModel::Line& line : shown_.sweep->lines) {
         for (const SweepPoint& point : line.points)
-            values.insert(values.end(), {axes.valueOf(point.threads, point.seconds.min), axes.valueOf(point.threads, point.seconds.max)});
+            values.insert(values.end(), {axes.valueOf(point.threads, point.seconds.min),
+                                         axes.valueOf(point.threads, point.seconds.max)});
         for (const SweepModel::Published& point : line.published)
             values.push_back(axes.valueOf(point.threads.value_or(axes.mostThreads), point.seconds, true));
     }
@@ -91,12 +92,14 @@ std::optional<Caption> SweepFigure::caption() const {
     if (!shown_.sweep)
         return {};
     const QString subject = text(shown_.sweep->subject);
-    return Caption{shown_.sweep->simulated ? "Simulated" : "Measured", subject.section('\n', 0, 0), subject.section('\n', 1)};
+    return Caption{shown_.sweep->simulated ? "Simulated" : "Measured", subject.section('\n', 0, 0),
+                   subject.section('\n', 1)};
 }
 
 void SweepFigure::draw(QPainter& painter) const {
     if (!shown_.sweep) {
-        drawText(painter, frame(), Qt::AlignCenter, "Start a sweep to run this experiment on each number of threads", {ink().muted, 12});
+        drawText(painter, frame(), Qt::AlignCenter, "Start a sweep to run this experiment on each number of threads",
+                 {ink().muted, 12});
         return;
     }
     const Axes scales = axes();
@@ -122,20 +125,24 @@ void SweepFigure::drawAxes(QPainter& painter, const Axes& axes) const {
     };
     const double span = (axes.high - axes.low) * y_.length();
     if (quantity_ == Quantity::time) {
-        const std::vector<double> marks = span > 0.7 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8};
+        const std::vector<double> marks =
+            span > 0.7 ? std::vector<double>{1, 2, 5} : std::vector<double>{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8};
         for (int power = static_cast<int>(std::floor(axes.low)); power <= axes.high; ++power)
             for (const double mark : marks)
                 rule(power + std::log10(mark), secondsText(mark * std::pow(10, power)));
     } else {
         const double step = roundStep(span * 24 / area.height());
         for (int tick = 0; tick * step <= axes.high; ++tick)
-            rule(tick * step, quantity_ == Quantity::speedUp ? QString::number(tick * step) + "×" : QString::number(100 * tick * step) + '%');
+            rule(tick * step, quantity_ == Quantity::speedUp ? QString::number(tick * step) + "×"
+                                                             : QString::number(100 * tick * step) + '%');
     }
     const std::array names{"run time, logarithmic", "speed-up over one thread", "efficiency: speed-up for each thread"};
     const QRectF top(area.left(), frame().top(), area.width(), 14);
-    const QString name = (shown_.sweep->simulated ? "simulated " : "measured ") + QString(names[static_cast<int>(quantity_)]);
+    const QString name =
+        (shown_.sweep->simulated ? "simulated " : "measured ") + QString(names[static_cast<int>(quantity_)]);
     drawText(painter, top, flushLeft, name, {ink().text, 10});
-    drawText(painter, top.adjusted(textWidth(name, smallPrint()) + 20, 0, 0, 0), flushRight, caption()->secondLine, smallPrint());
+    drawText(painter, top.adjusted(textWidth(name, smallPrint()) + 20, 0, 0, 0), flushRight, caption()->secondLine,
+             smallPrint());
 
     painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), ink().muted);
     drawText(painter, {frame().left(), area.bottom() + 4, labelsWidth - 12, 13}, flushRight, "threads", smallPrint());
@@ -143,7 +150,8 @@ void SweepFigure::drawAxes(QPainter& painter, const Axes& axes) const {
     for (int threads = step; threads <= axes.mostThreads; threads += step)
         if (const double x = axes.xOf(threads); x >= area.left() && x <= area.right()) {
             painter.fillRect(QRectF(std::floor(x), area.bottom(), 1, 4), ink().muted);
-            drawText(painter, {x - 20, area.bottom() + 4, 40, 13}, Qt::AlignCenter, QString::number(threads), smallPrint());
+            drawText(painter, {x - 20, area.bottom() + 4, 40, 13}, Qt::AlignCenter, QString::number(threads),
+                     smallPrint());
         }
 }
 
@@ -195,7 +203,8 @@ SweepFigure::Hit SweepFigure::pointAt(QPointF at) const {
     double nearest = 10;
     for (const SweepModel::Line& line : shown_.sweep->lines)
         for (const SweepPoint& point : line.points)
-            if (const double distance = QLineF(at, scales.at(point.threads, point.seconds.run)).length(); distance < nearest) {
+            if (const double distance = QLineF(at, scales.at(point.threads, point.seconds.run)).length();
+                distance < nearest) {
                 nearest = distance;
                 hit = {&line, &point};
             }

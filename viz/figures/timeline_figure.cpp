@@ -43,8 +43,10 @@ void TimelineFigure::prepare(const Shown& before) {
         for (const TaskKind& kind : run().steps.back().graph.kinds)
             kinds_.push_back({text(kind.name), kindColour(kinds_.size())});
         if (byData_)
-            kinds_ = {{"nothing new", mixed(ink().muted, ink().paper, 0.3)}, {"local data", kindColour(1)},
-                      {"some remote", kindColour(5)}, {"mostly remote", ink().remote}};
+            kinds_ = {{"nothing new", mixed(ink().muted, ink().paper, 0.3)},
+                      {"local data", kindColour(1)},
+                      {"some remote", kindColour(5)},
+                      {"mostly remote", ink().remote}};
     } else if (before.highlight == shown_.highlight) {
         return;
     }

@@ -170,8 +170,10 @@ void TimelineFigure::drawSteals(QPainter& painter, const Layout& layout) const {
                     steals = steals.subspan(1);
                     continue;
                 }
-                marks << (size >= 3 ? QRectF(x - size / 2, box.top(), size, size) : QRectF(std::round(x), box.top(), 1, std::round(size)));
-                steals = {std::ranges::upper_bound(steals, layout.timeAt(x + std::max(size + 2, 8 / layout.rows.width)), {}, &Steal::time),
+                marks << (size >= 3 ? QRectF(x - size / 2, box.top(), size, size)
+                                    : QRectF(std::round(x), box.top(), 1, std::round(size)));
+                steals = {std::ranges::upper_bound(steals, layout.timeAt(x + std::max(size + 2, 8 / layout.rows.width)),
+                                                   {}, &Steal::time),
                           steals.end()};
             }
             drawStealMarks(painter, marks, colour);
@@ -187,14 +189,16 @@ void TimelineFigure::drawUtilization(QPainter& painter, const Layout& layout, co
     painter.setPen(Qt::NoPen);
     for (std::size_t kinds = kinds_.size(); kinds > 0; --kinds) {
         painter.setBrush(kinds_[kinds - 1].colour);
-        painter.drawPolygon(stackedEdge(box, busy, kinds_.size(), kinds, threads) << box.bottomRight() << box.bottomLeft());
+        painter.drawPolygon(stackedEdge(box, busy, kinds_.size(), kinds, threads)
+                            << box.bottomRight() << box.bottomLeft());
     }
     painter.setRenderHint(QPainter::Antialiasing);
     if (baseline && baseline->kinds() > 0) {
         const std::size_t columns = std::max(1.0, box.width() / 8);
         std::vector<float> before(columns * baseline->kinds());
         for (const Row& row : baseline->rows())
-            std::ranges::transform(before, baseline->shares(row, layout.from, layout.to, columns), before.begin(), std::plus{});
+            std::ranges::transform(before, baseline->shares(row, layout.from, layout.to, columns), before.begin(),
+                                   std::plus{});
         painter.setPen(QPen(faded(ink().text, 0.7), 1));
         painter.drawPolyline(stackedEdge(box, before, baseline->kinds(), baseline->kinds(), threads));
     }

@@ -34,7 +34,9 @@ void StripShapes::add(const QRectF& box, const QImage& strip) {
         const QRgb colour = strip.pixel(column, 0);
         return std::ranges::count(exact_, colour) > 0 ? colour : (colour & 0xfff8f8f8) | 0x040404;
     };
-    const auto edge = [&](int column) { return box.left() + std::round(100 * box.width() * column / strip.width()) / 100; };
+    const auto edge = [&](int column) {
+        return box.left() + std::round(100 * box.width() * column / strip.width()) / 100;
+    };
     for (int begin = 0, end = 0; begin < strip.width(); begin = end) {
         const QRgb colour = colourAt(begin);
         while (end < strip.width() && colourAt(end) == colour)

@@ -5,8 +5,8 @@
 #include "viz/figures/matrix_figure.hpp"
 #include "viz/figures/octree_figure.hpp"
 #include "viz/figures/sweep_figure.hpp"
-#include "viz/figures/why_figure.hpp"
 #include "viz/figures/timeline_figure.hpp"
+#include "viz/figures/why_figure.hpp"
 #include "viz/figures/wording.hpp"
 
 #include <QPainter>
@@ -23,37 +23,67 @@ std::unique_ptr<Figure> make() {
 
 std::span<const View> views() {
     static constexpr std::array table{
-        View{"octree", "Who owns which part of space", "Octree",
-             "The particles, and the boxes of one level. Red faces lie between boxes whose owners sit on different nodes.\n\n"
+        View{"octree",
+             "Who owns which part of space",
+             "Octree",
+             "The particles, and the boxes of one level. Red faces lie between boxes whose owners sit on different "
+             "nodes.\n\n"
              "Drag to orbit, and with Shift to move. Click a box for its near and far partners and its tasks.\n\n"
              "Clip cuts away the front. Apart pulls each thread's part away from the centre.",
-             make<OctreeFigure>, {640, 640}},
-        View{"graph", "What each task waits for, and where that crosses nodes", "Task graph",
-             "The stages run from left to right, in a lane for each node that ran their tasks. Edges are bundled, and as wide as their bytes. Red ones cross between nodes, and are summed under the stage that they reach.\n\n"
+             make<OctreeFigure>,
+             {640, 640}},
+        View{"graph",
+             "What each task waits for, and where that crosses nodes",
+             "Task graph",
+             "The stages run from left to right, in a lane for each node that ran their tasks. Edges are bundled, and "
+             "as wide as their bytes. Red ones cross between nodes, and are summed under the stage that they reach.\n\n"
              "Zoom in, and a group opens into its tasks. Click a group or a task to see it in the other views.\n\n"
              "The critical path is the longest chain of tasks that wait for each other.",
-             make<GraphFigure>, {900, 520}},
-        View{"timeline", "What each thread did when", "Timeline",
-             "A row for each thread, by node and core. Tasks narrower than a pixel are blended, and a paler colour means more time between them. Steals become arrows once few are in view.\n\n"
-             "Drag to measure a stretch of time, which the other views then follow. Click a task, or a row's label for its core.\n\n"
+             make<GraphFigure>,
+             {900, 520}},
+        View{"timeline",
+             "What each thread did when",
+             "Timeline",
+             "A row for each thread, by node and core. Tasks narrower than a pixel are blended, and a paler colour "
+             "means more time between them. Steals become arrows once few are in view.\n\n"
+             "Drag to measure a stretch of time, which the other views then follow. Click a task, or a row's label for "
+             "its core.\n\n"
              "Shift and drag moves. Ctrl and the wheel zoom the rows.",
-             make<TimelineFigure>, {900, 520}},
-        View{"matrix", "Who read how much from whom", "Traffic",
-             "From the node or core that had the data (row) to the one that read it (column). Each version of a block counts once for each reader. Steals go from the victim to the thief.\n\n"
-             "The colours share their scale with the baseline's, and Δ shows the difference. Click a cell for the tasks behind it.",
-             make<MatrixFigure>, {600, 600}},
-        View{"machine", "Where the threads sit and the data lies", "Machine",
-             "Nodes, their shared caches and their cores. A disc is a pinned thread, and a ring stands where an unpinned one started. The bar is the node's share of the pages.\n\n"
+             make<TimelineFigure>,
+             {900, 520}},
+        View{"matrix",
+             "Who read how much from whom",
+             "Traffic",
+             "From the node or core that had the data (row) to the one that read it (column). Each version of a block "
+             "counts once for each reader. Steals go from the victim to the thief.\n\n"
+             "The colours share their scale with the baseline's, and Δ shows the difference. Click a cell for the "
+             "tasks behind it.",
+             make<MatrixFigure>,
+             {600, 600}},
+        View{"machine",
+             "Where the threads sit and the data lies",
+             "Machine",
+             "Nodes, their shared caches and their cores. A disc is a pinned thread, and a ring stands where an "
+             "unpinned one started. The bar is the node's share of the pages.\n\n"
              "Drag a thread to another core to run with it pinned there. Click a core, a node or a link for its tasks.",
-             make<MachineFigure>, {960, 460}},
-        View{"why", "Where the time went, and what could be gained", "Why",
-             "An average thread's time, beside the baseline's. A measured run cannot tell memory from arithmetic, so look there at how much longer the same tasks took.\n\n"
+             make<MachineFigure>,
+             {960, 460}},
+        View{"why",
+             "Where the time went, and what could be gained",
+             "Why",
+             "An average thread's time, beside the baseline's. A measured run cannot tell memory from arithmetic, so "
+             "look there at how much longer the same tasks took.\n\n"
              "The bounds say what the run would take if one obstacle were gone.",
-             make<WhyFigure>, {960, 360}},
-        View{"sweep", "How each policy scales with the threads", "Sweep",
-             "A line for each setting, filled in as its runs end. Speed-up is over the fastest time on one thread. The published points are over the paper's own.\n\n"
+             make<WhyFigure>,
+             {960, 360}},
+        View{"sweep",
+             "How each policy scales with the threads",
+             "Sweep",
+             "A line for each setting, filled in as its runs end. Speed-up is over the fastest time on one thread. The "
+             "published points are over the paper's own.\n\n"
              "Click a point to open its run.",
-             make<SweepFigure>, {900, 520}},
+             make<SweepFigure>,
+             {900, 520}},
     };
     return table;
 }
@@ -66,7 +96,8 @@ void paintSheet(QPainter& painter, const View& view, Figure& figure, const Run& 
     constexpr double captionHeight = 60, margin = 8;
     const QRectF sheet({}, size);
     const QString time = secondsText(runTimes(run.repetitionSeconds).run);
-    const Caption caption = figure.caption().value_or(Caption{(run.simulated() ? "Simulated: " : "Measured: ") + time, problemText(run), policiesText(run)});
+    const Caption caption = figure.caption().value_or(
+        Caption{(run.simulated() ? "Simulated: " : "Measured: ") + time, problemText(run), policiesText(run)});
     painter.fillRect(sheet, ink().paper);
     const QRectF line(2 * margin, margin, sheet.width() - 4 * margin, 20);
     drawText(painter, line, flushLeft, text(view.title), {ink().text, 15, true});

@@ -81,7 +81,8 @@ void WhyFigure::addAccounts(const QString& name, const Exhibit& shown) {
 }
 
 void WhyFigure::addBounds() {
-    const auto add = [this](const QString& name, std::optional<double> seconds, const QString& missing, const char* meaning) {
+    const auto add = [this](const QString& name, std::optional<double> seconds, const QString& missing,
+                            const char* meaning) {
         Bar& bar = bars_.emplace_back(Bar{.name = name, .note = missing});
         if (!seconds)
             return;
@@ -91,9 +92,12 @@ void WhyFigure::addBounds() {
     };
     const std::optional<Bounds>& bounds = shown_.bounds;
     add("Free interconnect", bounds ? bounds->freeInterconnect : std::nullopt,
-        run().simulated() ? "simulating…" : "needs a simulated run", "The same run, simulated with every node as near as its own");
-    add("Perfect balance", bounds ? std::optional(bounds->perfectBalance) : std::nullopt, "working…", "The same work, if no thread were ever idle");
-    add("Critical path", 1e-9 * exhibit().criticalPath.length, {}, "The longest chain of tasks that wait for each other. Click to light it up");
+        run().simulated() ? "simulating…" : "needs a simulated run",
+        "The same run, simulated with every node as near as its own");
+    add("Perfect balance", bounds ? std::optional(bounds->perfectBalance) : std::nullopt, "working…",
+        "The same work, if no thread were ever idle");
+    add("Critical path", 1e-9 * exhibit().criticalPath.length, {},
+        "The longest chain of tasks that wait for each other. Click to light it up");
     bars_.back().isCriticalPath = true;
 }
 
@@ -102,7 +106,8 @@ double WhyFigure::tableWidth() const {
 }
 
 QRectF WhyFigure::plot() const {
-    const QRectF room = frame().adjusted(namesWidth, sentenceHeight, -notesWidth - tableWidth(), -axisHeight - legend_.height(frame().width()));
+    const QRectF room = frame().adjusted(namesWidth, sentenceHeight, -notesWidth - tableWidth(),
+                                         -axisHeight - legend_.height(frame().width()));
     return {room.topLeft(), QSizeF(room.width(), std::min(room.height(), 260.0))};
 }
 
@@ -119,28 +124,35 @@ QRectF WhyFigure::boxOf(std::size_t bar) const {
 
 void WhyFigure::draw(QPainter& painter) const {
     const QRectF area = plot();
-    drawParagraph(painter, {frame().topLeft(), QSizeF(frame().width(), sentenceHeight)}, sentence_, {ink().text, size().width() >= 780 ? 12 : 10});
+    drawParagraph(painter, {frame().topLeft(), QSizeF(frame().width(), sentenceHeight)}, sentence_,
+                  {ink().text, size().width() >= 780 ? 12 : 10});
     for (std::size_t index = 0; index < bars_.size(); ++index) {
         const Bar& bar = bars_[index];
         const QRectF box = boxOf(index);
-        drawText(painter, {frame().left(), box.top(), namesWidth - 8, box.height()}, flushRight, bar.name, {ink().text, 11, bar.weight > 1});
+        drawText(painter, {frame().left(), box.top(), namesWidth - 8, box.height()}, flushRight, bar.name,
+                 {ink().text, 11, bar.weight > 1});
         double left = box.left();
         for (const Piece& piece : bar.pieces) {
-            const QRectF own(left, box.top(), std::max(widthOf(piece.seconds), bar.weight > 1 ? 0.0 : 1.0), box.height());
+            const QRectF own(left, box.top(), std::max(widthOf(piece.seconds), bar.weight > 1 ? 0.0 : 1.0),
+                             box.height());
             painter.fillRect(own, piece.colour);
             if (bar.weight > 1)
-                drawFitting(painter, own.adjusted(2, 0, -2, 0), {secondsText(piece.seconds)}, {readableOn(piece.colour), 10});
+                drawFitting(painter, own.adjusted(2, 0, -2, 0), {secondsText(piece.seconds)},
+                            {readableOn(piece.colour), 10});
             left = own.right();
         }
         if (bar.isCriticalPath && shown_.selected<selected::CriticalPath>())
             drawOutline(painter, {box.topLeft(), QPointF(left, box.bottom())});
         const QString time = bar.pieces.empty() ? "" : secondsText(bar.seconds()) + (bar.weight > 1 ? " " : ", ");
-        drawText(painter, {QPointF(left + 6, box.top()), QPointF(area.right() + notesWidth + 8, box.bottom())}, flushLeft, time + bar.note, smallPrint());
+        drawText(painter, {QPointF(left + 6, box.top()), QPointF(area.right() + notesWidth + 8, box.bottom())},
+                 flushLeft, time + bar.note, smallPrint());
     }
     drawTimeAxis(painter, area, 0, 1e9 * axisEnd_);
-    drawText(painter, {frame().left(), area.bottom() + 4, namesWidth - 12, 13}, flushRight, "time of each thread", smallPrint());
+    drawText(painter, {frame().left(), area.bottom() + 4, namesWidth - 12, 13}, flushRight, "time of each thread",
+             smallPrint());
     if (tableWidth() > 0)
-        drawChanges(painter, {frame().right() - tableWidth() + 24, area.top(), tableWidth() - 24, std::min((area.height() + axisHeight) / 9, 19.0)});
+        drawChanges(painter, {frame().right() - tableWidth() + 24, area.top(), tableWidth() - 24,
+                              std::min((area.height() + axisHeight) / 9, 19.0)});
     legend_.draw(painter, frame());
 }
 
@@ -150,9 +162,12 @@ void WhyFigure::drawChanges(QPainter& painter, QRectF line) const {
         drawText(painter, line, flushRight, value, style);
         line.translate(0, line.height());
     };
-    const auto change = [this](const Part& part) { return part.forAThread(exhibit()) - part.forAThread(*shown_.baseline); };
+    const auto change = [this](const Part& part) {
+        return part.forAThread(exhibit()) - part.forAThread(*shown_.baseline);
+    };
     const std::vector<Part> parts = partsOf(shown_);
-    const Part& largest = *std::ranges::max_element(parts, {}, [&](const Part& part) { return std::abs(change(part)); });
+    const Part& largest =
+        *std::ranges::max_element(parts, {}, [&](const Part& part) { return std::abs(change(part)); });
     write("against the baseline", "each thread", smallPrint());
     for (const Part& part : parts)
         write(part.name, changeText(change(part)), {ink().text, 11, &part == &largest});
@@ -162,7 +177,9 @@ void WhyFigure::drawChanges(QPainter& painter, QRectF line) const {
     const TaskGrowth& growth = *shown_.comparison->growth;
     for (const auto& [name, group] : {std::pair("local", growth.local), std::pair("remote", growth.remote)})
         write(briefText(group.tasks) + " with " + name + " inputs",
-              group.secondsBefore > 0 ? QString::number(group.secondsNow / group.secondsBefore, 'f', 2) + "× as long" : "–", {});
+              group.secondsBefore > 0 ? QString::number(group.secondsNow / group.secondsBefore, 'f', 2) + "× as long"
+                                      : "–",
+              {});
 }
 
 std::optional<std::size_t> WhyFigure::barAt(QPointF at) const {

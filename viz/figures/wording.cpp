@@ -36,7 +36,9 @@ struct SelectionName {
         return "On " + placeName(machine, chosen.unit, chosen.index);
     }
     QString operator()(const selected::Cell& chosen) const {
-        return QString("%1 from %2 on %3").arg(chosen.steals ? "Stolen" : "Reading", placeName(machine, chosen.unit, chosen.from), placeName(machine, chosen.unit, chosen.to));
+        return QString("%1 from %2 on %3")
+            .arg(chosen.steals ? "Stolen" : "Reading", placeName(machine, chosen.unit, chosen.from),
+                 placeName(machine, chosen.unit, chosen.to));
     }
     QString operator()(const selected::Range& chosen) const {
         return secondsText(1e-9 * chosen.from) + " to " + secondsText(1e-9 * chosen.to);
@@ -141,7 +143,8 @@ QString taskDescription(const Run& run, const Step& step, TaskId id) {
 
 QString problemText(const Run& run) {
     const Scenario& scenario = run.scenario;
-    const QString source = printable(text(scenario.input.empty() ? scenario.generate : scenario.input)).section('/', -1);
+    const QString source =
+        printable(text(scenario.input.empty() ? scenario.generate : scenario.input)).section('/', -1);
     return QString("%1, %2, order %3, depth %4, %5")
         .arg(source, countText(run.particles.size(), "particle"), QString::number(run.result.order),
              QString::number(run.tree.depth()), countText(run.steps.back().graph.tasks.size(), "task"));
@@ -150,8 +153,10 @@ QString problemText(const Run& run) {
 QString policiesText(const Run& run) {
     const Scenario& scenario = run.scenario;
     return QString("%1, %2, pinning %3, stealing %4, placement %5")
-        .arg(printable(text(scenario.machine)).section('/', -1), countText(run.steps.back().plan.seats.size(), "thread"),
-             text(scenario.pinning) + (scenario.seats.empty() ? "" : " with threads moved"), text(scenario.stealing), text(scenario.placement));
+        .arg(printable(text(scenario.machine)).section('/', -1),
+             countText(run.steps.back().plan.seats.size(), "thread"),
+             text(scenario.pinning) + (scenario.seats.empty() ? "" : " with threads moved"), text(scenario.stealing),
+             text(scenario.placement));
 }
 
 } // namespace nearfar::viz

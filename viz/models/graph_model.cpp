@@ -95,8 +95,9 @@ GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), th
         crossingInto[ends.second.stage].edges += flow.edges;
         crossingInto[ends.second.stage].bytes += flow.bytes;
     }
-    std::ranges::sort(bundles, std::greater{},
-                      [](const Bundle& bundle) { return std::tuple(bundle.flow.bytes, bundle.flow.edges, bundle.from, bundle.to); });
+    std::ranges::sort(bundles, std::greater{}, [](const Bundle& bundle) {
+        return std::tuple(bundle.flow.bytes, bundle.flow.edges, bundle.from, bundle.to);
+    });
 }
 
 } // namespace nearfar::viz

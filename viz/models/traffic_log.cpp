@@ -11,9 +11,12 @@ TrafficLog::TrafficLog(const Run& run, CountedPer counted) : unit(counted) {
         const Step& step = run.steps[index];
         const auto event = [&](TaskId task, std::uint64_t bytes, int from, int to, bool remote) {
             takesPart[from] = true;
-            return Event{step.trace.records[task].start,   bytes,
-                         task,                             static_cast<std::uint16_t>(from),
-                         static_cast<std::uint16_t>(to),   static_cast<std::uint16_t>(index),
+            return Event{step.trace.records[task].start,
+                         bytes,
+                         task,
+                         static_cast<std::uint16_t>(from),
+                         static_cast<std::uint16_t>(to),
+                         static_cast<std::uint16_t>(index),
                          remote};
         };
         for (const Seat& seat : step.plan.seats)

@@ -74,7 +74,7 @@ void HeadlineBar::present(const Shown& shown) {
         label->setToolTip(plainTooltip(headline.originExplanation));
     const QColor colour = headline.trend == Comparison::Trend::faster   ? ink().good
                           : headline.trend == Comparison::Trend::slower ? ink().caution
-                                                                      : ink().accent;
+                                                                        : ink().accent;
     change_->setStyleSheet("color: " + colour.name());
     change_->setText(headline.change);
     why_->setText(headline.why);

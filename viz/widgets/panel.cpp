@@ -53,7 +53,8 @@ QPushButton* Panel::addSwitch(const QString& label, const QString& summary, cons
     return button;
 }
 
-QComboBox* Panel::addMenu(const QString& name, const std::vector<Choice>& choices, const std::function<void(int)>& apply) {
+QComboBox* Panel::addMenu(const QString& name, const std::vector<Choice>& choices,
+                          const std::function<void(int)>& apply) {
     auto* box = new QComboBox;
     box->setObjectName(widget_->objectName() + ' ' + name);
     explain(*box, name, name);
@@ -66,7 +67,8 @@ QComboBox* Panel::addMenu(const QString& name, const std::vector<Choice>& choice
     return box;
 }
 
-QSlider* Panel::addSlider(const QString& name, const QString& summary, int most, const std::function<void(int)>& apply) {
+QSlider* Panel::addSlider(const QString& name, const QString& summary, int most,
+                          const std::function<void(int)>& apply) {
     auto* slider = new QSlider(Qt::Horizontal);
     slider->setObjectName(widget_->objectName() + ' ' + name);
     slider->setRange(0, most);

@@ -55,9 +55,18 @@ void applyLook(Theme theme) {
 
     QString sheet = styleSheet;
     const std::initializer_list<std::pair<const char*, QColor>> colours{
-        {"@paper", ink().paper},     {"@desk", ink().desk},     {"@rule", ink().rule},
-        {"@muted", ink().muted},     {"@text", ink().text},     {"@accent", ink().accent},
-        {"@caution", ink().caution}, {"@remote", ink().remote}, {"@washOfCaution", mixed(ink().paper, QRgb{0xe6a000}, 0.15)}, {"@washOfRemote", mixed(ink().paper, ink().remote, 0.12)}, {"@washOfAccent", mixed(ink().paper, ink().accent, 0.2)}, {"@focus", QColor(64, 120, 230)}};
+        {"@paper", ink().paper},
+        {"@desk", ink().desk},
+        {"@rule", ink().rule},
+        {"@muted", ink().muted},
+        {"@text", ink().text},
+        {"@accent", ink().accent},
+        {"@caution", ink().caution},
+        {"@remote", ink().remote},
+        {"@washOfCaution", mixed(ink().paper, QRgb{0xe6a000}, 0.15)},
+        {"@washOfRemote", mixed(ink().paper, ink().remote, 0.12)},
+        {"@washOfAccent", mixed(ink().paper, ink().accent, 0.2)},
+        {"@focus", QColor(64, 120, 230)}};
     for (const auto& [name, colour] : colours)
         sheet.replace(name, colour.name());
     qApp->setStyleSheet(sheet);

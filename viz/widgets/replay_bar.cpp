@@ -49,7 +49,8 @@ ReplayBar::ReplayBar()
 
 void ReplayBar::present(const Shown& shown) {
     duration_ = shown.current->timeline.duration();
-    selection_->setText(shown.highlight ? selectionText(*shown.current, *shown.highlight) : "Click anything to see it in all views");
+    selection_->setText(shown.highlight ? selectionText(*shown.current, *shown.highlight)
+                                        : "Click anything to see it in all views");
     clear_->setEnabled(shown.highlight != nullptr);
     if (shown.selected<selected::Moment>())
         return;

@@ -30,7 +30,8 @@ struct Platform {
 };
 
 constexpr double twoSocketGain = 1.19; ///< Of compact + any over base, each at its best.
-constexpr Platform twoSockets{"haswell-2s", 12, 48, 960, fitted, 11.6, {1.48}, {1.48 / twoSocketGain, 47}, Best{1.16, 48}};
+constexpr Platform twoSockets{"haswell-2s",  12, 48, 960, fitted, 11.6, {1.48}, {1.48 / twoSocketGain, 47},
+                              Best{1.16, 48}};
 constexpr Platform fourSockets{"broadwell-4s", 14, 112, 1792, predicted, 14.5, {1.77, 97}, {1.83, 14}};
 
 /// Milliseconds for each number of threads.
@@ -127,7 +128,8 @@ std::vector<PublishedCurve> eventifyCurves(const Scenario& scenario) {
     published.machine = platform.preset;
     constexpr std::array<std::string_view, 6> free{"threads", "pinning", "seats", "stealing", "placement", "mode"};
     for (const ScenarioField& field : scenarioFields())
-        if (std::ranges::count(free, field.key) == 0 && fieldText(scenario, field.key) != fieldText(published, field.key))
+        if (std::ranges::count(free, field.key) == 0 &&
+            fieldText(scenario, field.key) != fieldText(published, field.key))
             return {};
     std::vector<PublishedCurve> curves{{"none", "any", "serial", {{platform.oneThreadMs, 1}, platform.base}},
                                        {"compact", "any", "owner", {platform.any}},
