@@ -7,8 +7,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <deque>
 #include <set>
+#include <utility>
 
 namespace nearfar {
 namespace {
