@@ -64,13 +64,17 @@ if(NEARFAR_GUI)
   nearfar_tests(viz viz nearfar_viz nearfar_core)
   nearfar_tests(gui app/gui nearfar_gui)
 
-  add_executable(test_window app/window/window_test.cpp app/window/window_test.hpp)
+  nearfar_sources(sources app/window)
+  add_executable(test_window ${sources} app/window/main.cpp)
   set_target_properties(test_window PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(test_window PRIVATE nearfar_gui nearfar_test_support Qt6::Test)
-  add_test(NAME "window: the real window under Xvfb"
-           COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1366x768x24 -dpi 96 -noreset" $<TARGET_FILE:test_window>)
-  set_tests_properties("window: the real window under Xvfb" PROPERTIES LABELS window TIMEOUT 600
-                       ENVIRONMENT QT_QPA_PLATFORM=xcb)
+  foreach(part IN ITEMS window explorer)
+    add_test(NAME "window: the ${part} under Xvfb"
+             COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1366x768x24 -dpi 96 -noreset"
+                     $<TARGET_FILE:test_window> ${part})
+    set_tests_properties("window: the ${part} under Xvfb" PROPERTIES LABELS window TIMEOUT 600
+                         ENVIRONMENT QT_QPA_PLATFORM=xcb)
+  endforeach()
 
   foreach(test IN ITEMS test_gui test_window)
     add_dependencies(${test} nearfar-gui)

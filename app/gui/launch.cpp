@@ -13,6 +13,7 @@
 #include <QLoggingCategory>
 #include <QScreen>
 #include <QSettings>
+#include <QTimer>
 
 #include <clocale>
 #include <iostream>

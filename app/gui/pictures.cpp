@@ -47,7 +47,7 @@ QByteArray pdf(const Picture& picture, std::optional<QSize> pixels) {
     bytes.open(QIODevice::WriteOnly);
     QPdfWriter writer(&bytes);
     writer.setResolution(pixelsPerInch);
-    writer.setPageSize({QSizeF(size) / pixelsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch});
+    writer.setPageSize(QPageSize(QSizeF(size) / pixelsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
     writer.setPageMargins({});
     writer.setTitle(picture.title);
     paintOn(writer, picture, size);
@@ -57,7 +57,7 @@ QByteArray pdf(const Picture& picture, std::optional<QSize> pixels) {
 using Encoder = QByteArray (*)(const Picture&, std::optional<QSize>);
 
 Encoder encoderFor(const std::string& path) {
-    for (const auto& [ending, encoder] : {std::pair(".png", png), std::pair(".svg", svg), std::pair(".pdf", pdf)})
+    for (const auto& [ending, encoder] : {std::pair(".png", &png), std::pair(".svg", &svg), std::pair(".pdf", &pdf)})
         if (viz::text(path).endsWith(ending, Qt::CaseInsensitive))
             return encoder;
     throw InputError(path, 0, "unknown picture format", "give a name that ends in .png, .svg or .pdf");

@@ -2,17 +2,22 @@
 
 #include "app/core/reproduce/eventify.hpp"
 #include "app/gui/main_window.hpp"
-#include "viz/figures/views.hpp"
+#include "app/gui/pictures.hpp"
+#include "engine/formats/files.hpp"
+#include "engine/formats/run_file.hpp"
+#include "viz/figures/ink.hpp"
 #include "viz/figures/wording.hpp"
-#include "viz/widgets/figure_widget.hpp"
+#include "viz/widgets/dashboard.hpp"
 #include "viz/widgets/parts.hpp"
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QTemporaryDir>
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace nearfar::gui {
 namespace {
@@ -36,16 +41,41 @@ void settle(const Session& session) {
     QCoreApplication::processEvents();
 }
 
+/// In milliseconds, between two turns of the event loop, until the run is on screen.
+double longestPause(const Session& session) {
+    QTimer ticks;
+    QElapsedTimer sinceTick;
+    qint64 longest = 0;
+    ticks.callOnTimeout([&] { longest = std::max(longest, sinceTick.restart()); });
+    sinceTick.start();
+    ticks.start(5);
+    settle(session);
+    return std::max(longest, sinceTick.elapsed());
+}
+
 void timeViews(Session& session, const MainWindow& window, const Scenario& scenario) {
     session.run(scenario);
-    settle(session);
-    const Run& run = session.shown().current->run;
+    const double pause = longestPause(session);
+    const ExhibitPointer exhibit = session.shown().current;
+    const Run& run = exhibit->run;
     fmt::print("{}; {}\n", viz::problemText(run).toStdString(), viz::policiesText(run).toStdString());
-    report("preparing the views", 1, [&](int) { const viz::Exhibit exhibit(run); });
-    for (QWidget* child : window.findChildren<QWidget*>()) {
-        auto* widget = dynamic_cast<viz::FigureWidget*>(child);
-        if (!widget)
-            continue;
+    fmt::print("  the longest pause while it ran: {:.0f} ms\n", pause);
+    const QTemporaryDir folder;
+    const std::string saved = folder.filePath("run.nearfar").toStdString(),
+                      svg = folder.filePath("a.svg").toStdString();
+    writeFile(saved, encodeRun(run));
+    report("opening the saved run", 3, [&](int) {
+        session.open(saved);
+        settle(session);
+    });
+    report("selecting a node", 6, [&](int step) {
+        session.select(step % 2 == 0 ? viz::selected::Place{CountedPer::node, 0} : viz::Selection());
+        settle(session);
+    });
+    exportPicture(svg, pictureOf(viz::view("timeline"), window.dashboard().panel("timeline").widget().figure(), run));
+    fmt::print("  the timeline as SVG: {:.2f} MB\n", 1e-6 * std::filesystem::file_size(svg));
+    for (const char* shown : {"octree", "graph", "timeline", "matrix"}) {
+        viz::FigureWidget* widget = &window.dashboard().panel(shown).widget();
         viz::Figure& figure = widget->figure();
         const std::string name(widget->view().name);
         const QPointF centre = widget->rect().center();
@@ -68,7 +98,7 @@ void timeViews(Session& session, const MainWindow& window, const Scenario& scena
 int main(int argc, char** argv) {
     using namespace nearfar::gui;
     QApplication application(argc, argv);
-    nearfar::viz::applyLook(application);
+    nearfar::viz::applyLook(nearfar::viz::Theme::light);
     Session session(NEARFAR_PROGRAM);
     MainWindow window(session);
     QObject::connect(&session, &Session::failed, [](const QString& message) { qFatal("%s", qPrintable(message)); });

@@ -13,6 +13,8 @@
 
 #include <catch2/catch.hpp>
 
+#include <set>
+
 template <>
 struct Catch::StringMaker<QString> {
     static std::string convert(const QString& text) { return text.toStdString(); }
@@ -40,6 +42,12 @@ QImage pictureOf(const Figure& figure) {
     return image;
 }
 
+QImage blank(QSize size) {
+    QImage image(size, QImage::Format_RGB32);
+    image.fill(ink().paper);
+    return image;
+}
+
 /// All that can be learnt by pointing at the figure.
 QString tooltipsOf(const Figure& figure, int spacing) {
     QString all;
@@ -49,13 +57,10 @@ QString tooltipsOf(const Figure& figure, int spacing) {
     return all;
 }
 
-/// A run of 12 threads with the given seconds for each thread.
-Run timed(const Accounting& each) {
-    Run run = simulatedRun({{"count", "20"}});
-    run.steps.back().trace.accounting = {12 * each.compute, 12 * each.localMemory, 12 * each.remoteMemory,
-                                         12 * each.scheduling, 12 * each.idle};
-    run.repetitionSeconds = {each.compute + each.localMemory + each.remoteMemory + each.scheduling + each.idle};
-    return run;
+Shown compared(Run run, Run baseline) {
+    Shown shown{exhibitOf(std::move(run))};
+    shown.compareWith(exhibitOf(std::move(baseline)));
+    return shown;
 }
 
 TEST_CASE("amounts have three digits and a unit") {
@@ -69,31 +74,15 @@ TEST_CASE("amounts have three digits and a unit") {
     CHECK(percentText(0, 0) == "0%");
 }
 
-TEST_CASE("the headline names the change, the setting and the largest difference") {
-    Run before = timed({.compute = 1e-3, .remoteMemory = 2e-3, .idle = 1e-3});
-    before.scenario.pinning = "none";
-    const auto slow = exhibitOf(before),
-               fast = exhibitOf(timed({.compute = 1e-3, .remoteMemory = 0.1e-3, .idle = 0.9e-3}));
-    const Headline gain({fast, slow});
-    CHECK(gain.change == "2.00× faster than with pinning none (4.00 ms)");
-    CHECK(gain.why == "Each thread spends 1.90 ms less waiting for remote memory.");
-    const Headline loss({slow, fast});
-    CHECK(loss.change == "2.00× slower than with pinning equal (2.00 ms)");
-    CHECK(loss.why == "Each thread spends 1.90 ms more waiting for remote memory.");
-    CHECK(Headline({fast, fast}).trend == Headline::Trend::none);
-    CHECK(Headline({slow, nullptr}).why == "A thread's time: 50% waiting for remote memory, 25% computing, 25% idle.");
-}
-
-TEST_CASE("measured times whose repetitions overlap are not called a change") {
-    const auto measured = [](std::vector<double> seconds) {
-        Run run = timed({.compute = seconds.back()});
-        run.scenario.mode = "native";
-        run.repetitionSeconds = std::move(seconds);
-        return exhibitOf(run);
-    };
-    CHECK(Headline({measured({1, 2}), measured({1.5, 3})}).change.startsWith("Within the noise"));
-    CHECK(Headline({measured({1, 2}), measured({2.5, 3})}).trend == Headline::Trend::faster);
-    CHECK(Headline({measured({2}), measured({3})}).why.endsWith("may be noise."));
+TEST_CASE("the headline names the change and the setting, and gives the baseline's figures") {
+    const Run near = simulatedRun({{"pinning", "compact"}, {"placement", "serial"}}),
+              far = simulatedRun({{"pinning", "compact"}, {"placement", "bind:1"}});
+    const Headline gain(compared(near, far)), loss(compared(far, near));
+    CHECK(gain.change.contains("faster than with placement bind:1 (" + loss.time + ')'));
+    CHECK(loss.change.contains("slower than with placement serial (" + gain.time + ')'));
+    CHECK(gain.facts[0].value == "0%");
+    CHECK(gain.facts[0].note == "was " + loss.facts[0].value);
+    CHECK(Headline(compared(near, near)).trend == Comparison::Trend::same);
 }
 
 TEST_CASE("only runs that do the same sums are compared") {
@@ -155,8 +144,8 @@ TEST_CASE_METHOD(Offscreen, "every view draws runs at the extremes, at any size 
     const Settings settings = GENERATE(
         Settings{{"count", "0"}}, Settings{{"count", "1"}}, Settings{{"count", "3"}, {"threads", "1"}},
         Settings{{"count", "200"}, {"machine", "pack:24 numa:1 core:6 pu:1"}, {"threads", "600"}, {"stealing", "any"}});
-    const Shown shown{exhibitOf(simulatedRun(settings))};
-    CHECK_FALSE(Headline({shown.current, shown.current}).change.contains("nan"));
+    const Shown shown = compared(simulatedRun(settings), simulatedRun(settings));
+    CHECK_FALSE(Headline(shown).change.contains("nan"));
     Random random(3);
     for (const View& view : views()) {
         CAPTURE(settings[0].text, view.name);
@@ -165,11 +154,40 @@ TEST_CASE_METHOD(Offscreen, "every view draws runs at the extremes, at any size 
         for (const QSize size : {QSize(1, 1), QSize(220, 170), QSize(700, 300)}) {
             figure->resize(size);
             const QImage picture = pictureOf(*figure);
-            CHECK(picture.allGray() == (size.width() == 1));
+            CHECK((picture == blank(size)) == (size.width() == 1));
             CHECK_FALSE(tooltipsOf(*figure, 45).contains("nan"));
             figure->zoom({random.unit() * size.width(), random.unit() * size.height()}, 3, false);
         }
     }
+}
+
+TEST_CASE_METHOD(Offscreen, "every view draws whatever is clicked in any, also in the next run") {
+    const std::vector runs{exhibitOf(simulatedRun({{"machine", "broadwell-4s"}, {"stealing", "any"}})),
+                           exhibitOf(simulatedRun({{"threads", "2"}})),
+                           exhibitOf(simulatedRun({{"machine", "numa:1 core:4 pu:1"}, {"leaf-size", "40"}}))};
+    std::vector<std::unique_ptr<Figure>> figures;
+    for (const View& view : views())
+        figures.push_back(view.make());
+    Shown shown{runs[0]};
+    Random random(5);
+    std::set<std::size_t> kinds;
+    for (int click = 0; click < 150; ++click) {
+        Shown next{runs[random.below(runs.size())]};
+        next.compareWith(shown.current);
+        next.select(carriedOver(shown.selection(), *shown.current, *next.current));
+        shown = next;
+        const QPointF at(640 * random.unit(), 400 * random.unit());
+        for (const auto& figure : figures) {
+            figure->show(shown);
+            CHECK(pictureOf(*figure) != blank({640, 400}));
+            CHECK_FALSE(figure->describe(at).contains("nan"));
+        }
+        const Wish wish = figures[click % 5]->clicked(at);
+        if (const auto* selection = std::get_if<Selection>(&wish))
+            shown.select(*selection);
+        kinds.insert(shown.selection().index());
+    }
+    CHECK(kinds.size() == 6);
 }
 
 TEST_CASE_METHOD(Offscreen, "each colouring colours the octree in its own way") {

@@ -1,5 +1,6 @@
 #include "engine/model/random.hpp"
 #include "tests/viz/exhibits.hpp"
+#include "viz/models/highlight.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -67,7 +68,8 @@ TEST_CASE("the graph's stages follow the passes of the FMM") {
 TEST_CASE("the graph's bundles hold every edge, and their cut is the matrix off its diagonal") {
     const std::string m2l = GENERATE("gather", "scatter");
     const Exhibit exhibit(simulatedRun({{"machine", "broadwell-4s"}, {"placement", "serial"}, {"m2l", m2l}}));
-    std::uint64_t edges = 0, bytes = 0, cutBytes = 0;
+    std::uint64_t edges = 0;
+    std::int64_t bytes = 0, cutBytes = 0;
     for (const GraphModel::Bundle& bundle : exhibit.graph.bundles) {
         edges += bundle.flow.edges;
         bytes += bundle.flow.bytes;
@@ -77,17 +79,61 @@ TEST_CASE("the graph's bundles hold every edge, and their cut is the matrix off 
     CHECK(edges == exhibit.run.steps.back().graph.successors.values.size());
     CHECK(bytes == exhibit.nodeMatrix.total);
     CHECK(cutBytes > 0);
-    CHECK(cutBytes == exhibit.summary.remoteBytes);
+    CHECK(std::cmp_equal(cutBytes, exhibit.summary.remoteBytes));
     CHECK(cutBytes == exhibit.nodeMatrix.remote);
 }
 
 TEST_CASE("the core matrix has the cores in use, and counts a block again for each core of a node") {
     const Exhibit exhibit(simulatedRun({{"threads", "4"}}));
-    std::vector<int> cores(exhibit.coreMatrix.parties.size());
-    std::ranges::transform(exhibit.coreMatrix.parties, cores.begin(), &MatrixModel::Party::number);
+    const MatrixModel matrix(exhibit.run.machine, exhibit.coreTraffic, Measure::bytes);
+    std::vector<int> cores(matrix.parties.size());
+    std::ranges::transform(matrix.parties, cores.begin(), &MatrixModel::Party::number);
     CHECK(cores == std::vector{0, 1, 12, 13});
-    CHECK(exhibit.coreMatrix.total > exhibit.nodeMatrix.total);
-    CHECK(exhibit.coreMatrix.remote > exhibit.nodeMatrix.remote);
+    CHECK(matrix.total > exhibit.nodeMatrix.total);
+    CHECK(matrix.remote > exhibit.nodeMatrix.remote);
+}
+
+TEST_CASE("the matrices of stretches that follow each other add up to the whole run's") {
+    const Exhibit exhibit(simulatedRun({{"stealing", "any"}}));
+    const Measure measure = GENERATE(Measure::bytes, Measure::transfers, Measure::steals);
+    const auto during = [&](std::optional<selected::Range> range) {
+        return MatrixModel(exhibit.run.machine, exhibit.coreTraffic, measure, range);
+    };
+    const Nanoseconds middle = exhibit.timeline.duration() / 2;
+    const MatrixModel early = during({{0, middle}}), late = during({{middle + 1, 3 * middle}});
+    CHECK(early.total > 0);
+    CHECK(late.total > 0);
+    CHECK(during({}).minus(early).cells == late.cells);
+}
+
+TEST_CASE("a selection stands for the tasks that the records give") {
+    const Exhibit exhibit(simulatedRun({{"stealing", "any"}}));
+    const Step& step = exhibit.run.steps.back();
+    const auto nodeOf = [&](WorkerId worker) { return step.plan.seats[worker].node; };
+    const auto check = [&](const Selection& selection, const auto& belongs) {
+        std::vector<TaskId> expected;
+        for (TaskId task = 0; task < step.graph.tasks.size(); ++task)
+            if (belongs(step.trace.records[task]))
+                expected.push_back(task);
+        REQUIRE_FALSE(expected.empty());
+        CHECK(Highlight(exhibit, selection).tasks == expected);
+    };
+    check(selected::Box{0}, [](const TaskRecord&) { return true; });
+    check(selected::Place{CountedPer::node, 1}, [&](const TaskRecord& task) { return nodeOf(task.worker) == 1; });
+    check(selected::Cell{CountedPer::node, 0, 1, true}, [&](const TaskRecord& task) {
+        return task.stolenFrom != noWorker && nodeOf(task.stolenFrom) == 0 && nodeOf(task.worker) == 1;
+    });
+}
+
+TEST_CASE("a selection is dropped when the next run lacks its subject") {
+    const Exhibit before(simulatedRun()), compact(simulatedRun({{"pinning", "compact"}})),
+        other(simulatedRun({{"depth", "2"}, {"machine", "numa:1 core:4 pu:1"}}));
+    for (const Selection selection :
+         {Selection(selected::Box{300}), Selection(selected::Task{1500}),
+          Selection(selected::Place{CountedPer::core, 12}), Selection(selected::Cell{CountedPer::node, 0, 1})}) {
+        CHECK(carriedOver(selection, before, compact) == selection);
+        CHECK(carriedOver(selection, before, other) == Selection());
+    }
 }
 
 TEST_CASE("equal Morton parts of a full tree meet in planes of 8 × 8 faces") {

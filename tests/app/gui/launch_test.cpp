@@ -1,9 +1,9 @@
 #include "app/core/reproduce/eventify.hpp"
 #include "app/gui/setup.hpp"
+#include "tests/app/gui/launcher.hpp"
 #include "tests/support/files.hpp"
 
 #include <QImage>
-#include <QProcess>
 
 #include <catch2/catch.hpp>
 
@@ -11,27 +11,6 @@ namespace nearfar::gui {
 namespace {
 
 using Catch::Contains;
-
-struct Outcome {
-    int status = 0;
-    std::string errors, output;
-};
-
-Outcome launch(const std::vector<std::string>& arguments, const QString& program = "nearfar-gui") {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
-        environment.remove(variable);
-    QStringList words;
-    for (const std::string& argument : arguments)
-        words << QString::fromStdString(argument);
-    QProcess process;
-    process.setProcessEnvironment(environment);
-    process.start(NEARFAR_PROGRAMS "/" + program, words);
-    REQUIRE(process.waitForFinished(120'000));
-    REQUIRE(process.exitStatus() == QProcess::NormalExit);
-    return {process.exitCode(), process.readAllStandardError().toStdString(),
-            process.readAllStandardOutput().toStdString()};
-}
 
 QImage exported(std::vector<std::string> arguments) {
     const test::ScratchFolder folder;
@@ -46,10 +25,10 @@ QImage exported(std::vector<std::string> arguments) {
 }
 
 TEST_CASE("each view is exported without a display, and follows the options") {
-    const std::string view = GENERATE("window", "octree", "graph", "timeline", "matrix", "machine");
+    const std::string view = GENERATE("window", "octree", "graph", "timeline", "matrix", "machine", "why");
     CAPTURE(view);
     // Below the caption, which differs in any case.
-    const QRect body(0, 200, 1200, 700);
+    const QRect body(0, 200, 1200, 500);
     CHECK(exported({"--view", view}).copy(body) != exported({"--view", view, "--pinning", "compact"}).copy(body));
 }
 
@@ -90,6 +69,9 @@ TEST_CASE("bad input or usage exits with 2, names the cause, and leaves the old 
         {{"--machine", "abacus"}, "haswell-2s"},
         {{"--threads", "many"}, "not a number"},
         {{"--view", "pie"}, "timeline"},
+        {{"--size", "100000x100000"}, "16000"},
+        {{"--theme", "pink"}, "dark"},
+        {{"--baseline", folder.pathOf("absent.nearfar")}, "absent.nearfar"},
         {{"--colour"}, "colour"},
     };
     for (auto [arguments, cause] : cases) {

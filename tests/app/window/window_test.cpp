@@ -1,31 +1,24 @@
 #include "tests/app/window/window_test.hpp"
 
 #include "app/core/reproduce/eventify.hpp"
-#include "app/gui/main_window.hpp"
 #include "engine/formats/run_file.hpp"
+#include "tests/app/window/window.hpp"
 #include "tests/support/files.hpp"
 #include "viz/figures/drawing.hpp"
 #include "viz/figures/octree_figure.hpp"
 #include "viz/figures/timeline_figure.hpp"
 #include "viz/gl/gl_renderer.hpp"
-#include "viz/widgets/figure_widget.hpp"
-#include "viz/widgets/parts.hpp"
 
-#include <QAbstractItemView>
-#include <QAction>
 #include <QClipboard>
 #include <QComboBox>
-#include <QDir>
 #include <QJsonDocument>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMimeData>
 #include <QPainter>
 #include <QProcess>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
-#include <QSignalSpy>
 #include <QSlider>
 #include <QTest>
 
@@ -33,79 +26,6 @@
 
 namespace nearfar::gui {
 namespace {
-
-constexpr int patience = 120'000;
-
-/// The window as it opens.
-struct Window {
-    Session session{NEARFAR_PROGRAMS "/nearfar"};
-    MainWindow window{session};
-
-    Window() {
-        session.run(eventifyScenario());
-        window.show();
-        if (!QTest::qWaitForWindowExposed(&window))
-            throw std::runtime_error("the window did not open");
-        settle();
-    }
-
-    template <class Widget>
-    Widget& find(const QString& name) const {
-        for (QWidget* widget : window.findChildren<QWidget*>(name))
-            if (auto* found = dynamic_cast<Widget*>(widget))
-                return *found;
-        throw std::runtime_error("there is no " + name.toStdString());
-    }
-    const viz::Exhibit& shown() const { return *session.shown().current; }
-    QString label(const QString& name) const { return find<QLabel>(name).text(); }
-    QImage picture(const QString& view) const { return find<viz::FigureWidget>(view).grab().toImage(); }
-
-    void settle() const {
-        if (!QTest::qWaitFor([this] { return !session.isBusy(); }, patience))
-            throw std::runtime_error("the run did not end");
-    }
-    void click(const QString& button) const { QTest::mouseClick(&find<QPushButton>(button), Qt::LeftButton); }
-    void choose(const QString& boxName, const QString& item) const {
-        auto& box = find<QComboBox>(boxName);
-        box.showPopup();
-        box.view()->setCurrentIndex(box.model()->index(box.findText(item), 0));
-        QTest::keyClick(box.view(), Qt::Key_Return);
-        settle();
-    }
-    void type(const QString& field, const QString& text) const {
-        auto& line = find<QLineEdit>(field);
-        line.selectAll();
-        QTest::keyClicks(&line, text);
-        QTest::keyClick(&line, Qt::Key_Return);
-    }
-    void drop(const std::string& path) {
-        QMimeData files;
-        files.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter({600, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QDropEvent release({600, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
-        QApplication::sendEvent(&window, &enter);
-        QApplication::sendEvent(&window, &release);
-        settle();
-    }
-    /// Starts a run that would take minutes, and waits until the engine is at work.
-    bool startLongRun() {
-        QSignalSpy progress(&session, &Session::progressed);
-        session.run({.threads = 1, .repeat = 100'000});
-        return progress.wait(patience);
-    }
-};
-
-/// As the kernel lists them.
-std::vector<pid_t> childProcesses() {
-    std::vector<pid_t> children;
-    for (const QString& process : QDir("/proc").entryList({"[0-9]*"})) {
-        QFile status("/proc/" + process + "/status");
-        if (status.open(QIODevice::ReadOnly) &&
-            status.readAll().contains("\nPPid:\t" + QByteArray::number(getpid()) + '\n'))
-            children.push_back(process.toInt());
-    }
-    return children;
-}
 
 int redPixels(const QImage& picture) {
     int count = 0;
@@ -287,9 +207,7 @@ void WindowTest::theCopiedCommandGivesWhatIsOnScreen() {
     open.click("placement bind");
     open.type("placement", "bind:1");
     open.settle();
-    for (QAction* action : open.window.findChildren<QAction*>())
-        if (action->text() == "Copy as co&mmand")
-            action->trigger();
+    open.trigger("Copy as command");
     QVERIFY(QApplication::clipboard()->text().contains("bind:1"));
     QProcess shell;
     shell.setWorkingDirectory(NEARFAR_PROGRAMS);
@@ -342,10 +260,3 @@ void WindowTest::openGlAndThePainterDrawTheSameOctree() {
 }
 
 } // namespace nearfar::gui
-
-int main(int argc, char** argv) {
-    QApplication application(argc, argv);
-    nearfar::viz::applyLook(application);
-    nearfar::gui::WindowTest test;
-    return QTest::qExec(&test, argc, argv);
-}

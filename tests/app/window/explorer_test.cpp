@@ -1,0 +1,281 @@
+#include "tests/app/window/explorer_test.hpp"
+
+#include "app/core/reproduce/eventify.hpp"
+#include "tests/app/window/window.hpp"
+#include "tests/support/files.hpp"
+#include "viz/widgets/dashboard.hpp"
+
+#include <QClipboard>
+#include <QInputDialog>
+#include <QMenu>
+#include <QPushButton>
+#include <QSettings>
+#include <QSlider>
+#include <QTest>
+#include <QTreeWidget>
+
+#include <sched.h>
+
+namespace nearfar::gui {
+
+void ExplorerTest::aClickInEachViewLightsUpTheOthers() {
+    Window open;
+    const QStringList names{"octree", "graph", "timeline", "matrix", "machine"};
+    open.window.dashboard().openTab("Machine");
+    open.window.resize(1366, 1000);
+    QTRY_VERIFY(open.view("octree").isVisible());
+    QMap<QString, QImage> plain;
+    for (const QString& name : names)
+        plain[name] = open.picture(name);
+
+    const std::vector<std::array<QString, 3>> clicks{
+        {"octree", "At the cut", "Box "},
+        {"graph", "M2L", "M2L on node "},
+        {"timeline", "M2L: far", "M2L task "},
+        {"timeline", "Unpinned; started on", "On core "},
+        {"matrix", "From node 0 to node 1", "Reading from node 0 on node 1"},
+        {"machine", "Node 1, in package", "On node 1"}};
+    for (const auto& [name, tooltip, selection] : clicks) {
+        QTest::mouseClick(&open.view(name), Qt::LeftButton, {}, open.pointAt(name, tooltip));
+        QVERIFY2(open.label("selection").startsWith(selection), qPrintable(name + ": " + open.label("selection")));
+        for (const QString& other : names)
+            QVERIFY2(open.picture(other) != plain[other], qPrintable(selection + " does not show in " + other));
+        open.trigger("Cancel");
+        for (const QString& other : names)
+            QVERIFY2(open.picture(other) == plain[other], qPrintable(selection + " lingers in " + other));
+    }
+}
+
+void ExplorerTest::theMatrixFollowsAMeasuredStretch() {
+    const Window open;
+    const viz::Figure& matrix = open.view("matrix").figure();
+    const std::string whole = matrix.table();
+    open.drag("timeline", {250, 120}, {400, 120});
+    const auto* range = open.session.shown().selected<viz::selected::Range>();
+    QVERIFY(range);
+    QVERIFY(range->from > 0 && range->to > range->from);
+    QVERIFY(matrix.table() != whole);
+    open.trigger("Cancel");
+    QCOMPARE(matrix.table(), whole);
+}
+
+void ExplorerTest::aSelectionOutlastsARun() {
+    const Window open;
+    open.click("graph Critical path");
+    const std::vector<TaskId> before = open.session.shown().highlight->tasks;
+    open.click("pinning compact");
+    open.settle();
+    QVERIFY(open.label("selection").startsWith("Critical path"));
+    QVERIFY(open.session.shown().highlight->tasks != before);
+    QCOMPARE(open.session.shown().highlight->tasks.size(), open.shown().criticalPath.tasks.size());
+}
+
+void ExplorerTest::theReplayAdvancesAndPauses() {
+    const Window open;
+    const auto moment = [&] {
+        const auto* head = open.session.shown().selected<viz::selected::Moment>();
+        return head ? head->time : 0;
+    };
+    open.click("play");
+    QTRY_VERIFY(moment() > 0);
+    open.click("play");
+    const Nanoseconds paused = moment();
+    QTest::qWait(100);
+    QCOMPARE(moment(), paused);
+    QTest::keyClick(&open.find<QSlider>("play head"), Qt::Key_End);
+    QCOMPARE(moment(), open.shown().timeline.duration());
+}
+
+void ExplorerTest::anyRunOfTheHistoryCanBeTheBaseline() {
+    const Window open;
+    const ExhibitPointer first = open.session.shown().current;
+    for (const char* button : {"pinning equal", "pinning compact"}) {
+        open.click(button);
+        open.settle();
+    }
+    QVERIFY(open.label("change").contains("pinning equal"));
+    open.click("tab History");
+    auto& history = open.find<QTreeWidget>("history");
+    QCOMPARE(history.topLevelItemCount(), 3);
+    const QRect oldest = history.visualItemRect(history.topLevelItem(2));
+    QTest::mouseClick(history.viewport(), Qt::LeftButton, {}, {10, oldest.center().y()});
+    QCOMPARE(open.session.shown().baseline, first);
+    QVERIFY(open.label("change").contains("pinning none"));
+
+    // Nothing crosses nodes under compact pinning, so the difference is all that did before.
+    open.click("matrix Δ");
+    const std::string gone = std::to_string(-first->nodeMatrix.at(0, 1));
+    QVERIFY(open.view("matrix").figure().table().find(',' + gone) != std::string::npos);
+
+    QTest::mouseClick(history.viewport(), Qt::LeftButton, {}, history.visualItemRect(history.topLevelItem(1)).center());
+    QVERIFY(open.find<QPushButton>("pinning equal").isChecked());
+    QCOMPARE(open.session.shown().baseline, first);
+}
+
+void ExplorerTest::undoBringsBackARunThatTheHistoryLetGo() {
+    const Window open(nullptr, History(0));
+    const QString time = open.label("time");
+    for (const char* button : {"pinning equal", "pinning compact", "stealing local-only"}) {
+        open.click(button);
+        open.settle();
+    }
+    QVERIFY(!open.session.history().entries()[0].exhibit);
+    for (int step = 0; step < 3; ++step) {
+        open.trigger("Undo");
+        open.settle();
+    }
+    QVERIFY(open.session.scenario() == eventifyScenario());
+    QCOMPARE(open.label("time"), time);
+    open.trigger("Redo");
+    open.settle();
+    QCOMPARE(open.shown().run.scenario.pinning, "equal");
+}
+
+void ExplorerTest::afterALongRunChangesWait() {
+    const Window open(nullptr, History(), 0);
+    open.click("pinning compact");
+    QVERIFY(!open.session.isBusy());
+    QVERIFY(open.find<QPushButton>("run").isVisible());
+    open.click("run");
+    open.settle();
+    QCOMPARE(open.shown().run.scenario.pinning, "compact");
+}
+
+void ExplorerTest::whyGivesBoundsBelowTheTime() {
+    const Window open;
+    open.click("tab Why");
+    const QImage waiting = open.picture("why");
+    QTRY_VERIFY_WITH_TIMEOUT(open.session.shown().bounds, patience);
+    QVERIFY(open.picture("why") != waiting);
+    QVERIFY(*open.session.shown().bounds->freeInterconnect < 0.9 * open.shown().summary.seconds.run);
+}
+
+void ExplorerTest::aDraggedThreadRunsOnItsNewSeat() {
+    const Window open;
+    open.click("pinning compact");
+    open.settle();
+    open.click("tab Machine");
+    open.drag("machine", open.pointAt("machine", "Thread 3, pinned"), open.pointAt("machine", "Core 20 of node 1"));
+    open.settle();
+    QCOMPARE(open.shown().run.steps.back().plan.seats[3].core, 20);
+    QVERIFY(open.shown().nodeMatrix.remote > 0);
+}
+
+void ExplorerTest::aSweepFillsInAndAPointOpensItsRun() {
+    const Window open;
+    open.trigger("Sweep the threads");
+    const auto model = open.window.survey().model();
+    QCOMPARE(model->lines.size(), 3);
+    QVERIFY(!model->lines[0].published.empty());
+    QTRY_VERIFY_WITH_TIMEOUT(model->lines[0].points.size() >= 4, patience);
+    QVERIFY(open.window.survey().isBusy());
+    open.trigger("Cancel");
+    QTRY_VERIFY(childProcesses().empty());
+
+    const SweepPoint point = model->lines[0].points[1];
+    QCOMPARE(point.threads, 2);
+    QTest::mouseClick(&open.view("sweep"), Qt::LeftButton, {}, open.pointAt("sweep", "\n2 threads"));
+    open.settle();
+    QCOMPARE(open.shown().summary.seconds.run, point.seconds.run);
+}
+
+void ExplorerTest::theBestSettingIsFoundAndRun() {
+    Window open;
+    open.session.run({.count = 300, .order = 2, .depth = 2, .machine = "pack:2 numa:1 core:2 pu:1", .threads = 1});
+    open.settle();
+    open.click("find best");
+    auto& ranking = open.find<QTreeWidget>("ranking");
+    QTRY_VERIFY_WITH_TIMEOUT(ranking.topLevelItemCount() > 0, patience);
+    open.click("runThis");
+    open.settle();
+    QCOMPARE(open.label("time"), ranking.topLevelItem(0)->text(4));
+    QVERIFY(open.label("change").contains("faster"));
+}
+
+void ExplorerTest::aPrefixRunsElsewhereAndAFailingOneIsAMessage() {
+    Window open;
+    const auto runThrough = [&](const QString& prefix) {
+        open.trigger("Run elsewhere…");
+        QInputDialog* dialog = open.window.findChildren<QInputDialog*>().constLast();
+        dialog->setTextValue(prefix);
+        dialog->accept();
+        open.settle();
+    };
+    const viz::Exhibit* const before = &open.shown();
+    runThrough("false");
+    QVERIFY2(open.label("message").contains("false"), qPrintable(open.label("message")));
+    QCOMPARE(&open.shown(), before);
+    QCOMPARE(open.session.prefix(), "");
+
+    runThrough(QString("taskset -c %1 " NEARFAR_PROGRAMS "/nearfar").arg(sched_getcpu()));
+    QCOMPARE(open.label("message"), "");
+    QCOMPARE(open.label("origin"), "Measured");
+    QCOMPARE(open.shown().run.machine.pus.size(), 1);
+
+    const test::ScratchFolder folder;
+    const QString prefix = open.session.prefix();
+    open.drop(folder.write("other.toml", "prefix = \"echo\"\n"));
+    QVERIFY(open.label("message").contains("prefix"));
+    QCOMPARE(open.session.prefix(), prefix);
+}
+
+void ExplorerTest::theFileMenuWritesWhatIsOnScreen() {
+    Window open;
+    const test::ScratchFolder folder;
+    const auto isWritten = [&](const char* name) { return std::filesystem::exists(folder.pathOf(name)); };
+    open.saveAs("Save run…", folder.pathOf("first"));
+    open.saveAs("Export trace or particles…", folder.pathOf("trace.paje"));
+    open.saveAs("Timeline…", folder.pathOf("timeline.svg"));
+    open.saveAs("Traffic matrix…", folder.pathOf("matrix.csv"));
+    QTRY_VERIFY_WITH_TIMEOUT(isWritten("first.nearfar") && isWritten("trace.paje"), patience);
+    QVERIFY(test::contentOf(folder.pathOf("timeline.svg")).find("Simulated") != std::string::npos);
+    QCOMPARE(test::contentOf(folder.pathOf("matrix.csv")), open.view("matrix").figure().table());
+
+    const QString time = open.label("time");
+    open.click("pinning compact");
+    open.settle();
+    open.drop(folder.pathOf("first.nearfar"));
+    QCOMPARE(open.label("time"), time);
+    open.trigger("Copy the window");
+    QCOMPARE(QApplication::clipboard()->image().size(), 2 * open.window.size());
+}
+
+void ExplorerTest::theLayoutThemeAndFilesAreRemembered() {
+    const test::ScratchFolder folder;
+    QSettings settings(QString::fromStdString(folder.pathOf("settings.ini")), QSettings::IniFormat);
+    const std::string input = folder.write("ions.txt", "0 0 0 1\n1 0 0 -1\n");
+    {
+        Window open(&settings);
+        open.drop(input);
+        open.click("tab Why");
+        open.trigger("Dark theme");
+        QVERIFY(open.picture("timeline").pixelColor(1, 1).lightness() < 80);
+        QCOMPARE(settings.value("theme"), "dark");
+        open.trigger("Dark theme");
+        QVERIFY(open.picture("timeline").pixelColor(1, 1).lightness() > 200);
+        open.window.close();
+    }
+    const Window again(&settings);
+    QVERIFY(again.view("why").isVisible());
+    for (QMenu* menu : again.window.findChildren<QMenu*>())
+        emit menu->aboutToShow();
+    again.trigger(QString::fromStdString(input));
+    again.settle();
+    QCOMPARE(again.shown().run.particles.size(), 2);
+}
+
+void ExplorerTest::everyControlHasATooltipAndANameAndTakesTheKeyboard() {
+    const Window open;
+    int controls = 0;
+    for (const QWidget* widget : open.window.findChildren<QWidget*>()) {
+        if (!widget->isVisible() ||
+            !(widget->inherits("QPushButton") || widget->inherits("QComboBox") || widget->inherits("QSlider")))
+            continue;
+        ++controls;
+        QVERIFY2(!widget->toolTip().isEmpty() && !widget->accessibleName().isEmpty(), qPrintable(widget->objectName()));
+        QVERIFY2(widget->focusPolicy() & Qt::TabFocus, qPrintable(widget->accessibleName()));
+    }
+    QVERIFY(controls > 30);
+}
+
+} // namespace nearfar::gui

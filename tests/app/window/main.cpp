@@ -1,0 +1,18 @@
+#include "tests/app/window/explorer_test.hpp"
+#include "tests/app/window/window_test.hpp"
+#include "viz/figures/ink.hpp"
+#include "viz/widgets/parts.hpp"
+
+#include <QApplication>
+#include <QTest>
+
+/// The first argument is `window` or `explorer`, and the others are Qt Test's.
+int main(int argc, char** argv) {
+    QApplication application(argc, argv);
+    nearfar::viz::applyLook(nearfar::viz::Theme::light);
+    QStringList arguments = QApplication::arguments();
+    const QString part = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+    nearfar::gui::WindowTest window;
+    nearfar::gui::ExplorerTest explorer;
+    return QTest::qExec(part == "explorer" ? static_cast<QObject*>(&explorer) : &window, arguments);
+}
