@@ -99,8 +99,9 @@ TEST_CASE("the matrices of stretches that follow each other add up to the whole 
     const auto during = [&](std::optional<selected::Range> range) {
         return MatrixModel(exhibit.run.machine, exhibit.coreTraffic, measure, range);
     };
-    const Nanoseconds middle = exhibit.timeline.duration() / 2;
-    const MatrixModel early = during({{0, middle}}), late = during({{middle + 1, 3 * middle}});
+    const auto& steals = exhibit.coreTraffic.steals;
+    const Nanoseconds middle = steals[steals.size() / 2].time;
+    const MatrixModel early = during({{0, middle}}), late = during({{middle + 1, exhibit.timeline.duration()}});
     CHECK(early.total > 0);
     CHECK(late.total > 0);
     CHECK(during({}).minus(early).cells == late.cells);

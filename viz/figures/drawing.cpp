@@ -118,7 +118,7 @@ void drawMark(QPainter& painter, const QRectF& box, Mark mark, const QColor& col
     case Mark::none:
         break;
     case Mark::square:
-        painter.setPen(QPen(colour.darker(115), 0.6));
+        painter.setPen(QPen(mixed(colour, ink().text, 0.3), 0.8));
         painter.drawRoundedRect(box, 2, 2);
         break;
     case Mark::line:

@@ -116,6 +116,8 @@ void MachineFigure::drawNode(QPainter& painter, const MachineLayout::Node& card,
         painter, card.title.adjusted(8, 0, -8, 0),
         {name + package + memory + threads, name + package + threads, name + threads, name, name.section(' ', 1)},
         {Qt::white, card.title.height() >= 22 ? 12 : 10});
+    if (card.number.isValid())
+        drawFitting(painter, card.number, {QString::number(facts.osIndex)}, {ink().text, 10});
     if (facts.cores.empty())
         drawFitting(painter, card.cores, {"memory only"}, smallPrint());
 

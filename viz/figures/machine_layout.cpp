@@ -32,8 +32,13 @@ MachineLayout::Node cardIn(const QRectF& cell) {
     const double dataHeight = whole.height() >= 120 ? 14 : std::max(whole.height() * 0.06, 2.0);
     const QRectF title(whole.topLeft(), QSizeF(whole.width(), titleHeight));
     const QRectF data(whole.left() + gap, whole.bottom() - dataHeight - gap, whole.width() - 2 * gap, dataHeight);
-    return {
-        whole, title, {QPointF(data.left(), title.bottom() + gap / 2), data.topRight() - QPointF(0, gap / 2)}, data};
+    const QRectF cores(QPointF(data.left(), title.bottom() + gap / 2), data.topRight() - QPointF(0, gap / 2));
+    const double numberWidth = whole.height() < 44 && whole.height() >= 20 && whole.width() >= 110 ? 22 : 0;
+    return {whole,
+            title,
+            cores.adjusted(numberWidth, 0, 0, 0),
+            data,
+            {cores.topLeft(), QSizeF(numberWidth, cores.height())}};
 }
 
 QRectF insideCache(const QRectF& cell) {

@@ -13,6 +13,7 @@ std::vector<QRectF> squaresIn(const QRectF& box, int count, double largest = 1e9
 struct MachineLayout {
     struct Node {
         QRectF whole, title, cores, data;
+        QRectF number; ///< Beside the cores, where the title is too low to hold the name.
     };
     struct Frame {
         QRectF box;

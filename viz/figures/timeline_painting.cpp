@@ -166,7 +166,9 @@ void TimelineFigure::drawSteals(QPainter& painter, const Layout& layout) const {
                 const double x = layout.xOf(steals.front().time);
                 if (visible <= mostArrows) {
                     const QRectF victim = layout.rowBox(static_cast<int>(model.rowOf(steals.front().victim)));
-                    drawArrow(painter, x, victim.center().y(), box.center().y(), colour);
+                    // In tall rows it keeps clear of the tasks' labels.
+                    const double inset = std::max(0.0, box.height() / 2 - 10) * (victim.top() < box.top() ? 1 : -1);
+                    drawArrow(painter, x, victim.center().y() + inset, box.center().y() - inset, colour);
                     steals = steals.subspan(1);
                     continue;
                 }

@@ -106,8 +106,9 @@ double WhyFigure::tableWidth() const {
 }
 
 QRectF WhyFigure::plot() const {
-    const QRectF room = frame().adjusted(namesWidth, sentenceHeight, -notesWidth - tableWidth(),
-                                         -axisHeight - legend_.height(frame().width()));
+    const QRectF room =
+        frame().adjusted(namesWidth, sentenceHeight, -std::min(notesWidth, size().width() / 5) - tableWidth(),
+                         -axisHeight - legend_.height(frame().width()));
     return {room.topLeft(), QSizeF(room.width(), std::min(room.height(), 260.0))};
 }
 

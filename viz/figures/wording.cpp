@@ -1,21 +1,12 @@
 #include "viz/figures/wording.hpp"
 
+#include "engine/analysis/words.hpp"
 #include "viz/models/highlight.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 
 namespace nearfar::viz {
 namespace {
-
-/// The value in the largest of the units, each a thousand of the one before, that leaves a digit before the point.
-QString scaled(double value, std::initializer_list<const char*> units, int digits) {
-    const auto* unit = units.begin();
-    for (; value >= 999.5 && unit + 1 != units.end(); ++unit)
-        value /= 1000;
-    const int before = value >= 99.95 ? 3 : value >= 9.995 ? 2 : 1;
-    return QString::number(value, 'f', unit == units.begin() ? 0 : std::max(0, digits - before)) + *unit;
-}
 
 struct SelectionName {
     const Exhibit& exhibit;
@@ -59,31 +50,31 @@ QString printable(QString words) {
 }
 
 QString secondsText(double seconds) {
-    return scaled(seconds * 1e9, {" ns", " µs", " ms", " s"}, 3);
+    return text(words::seconds(seconds));
 }
 
 QString bytesText(double bytes) {
-    return scaled(bytes, {" B", " kB", " MB", " GB", " TB"}, 3);
+    return text(words::bytes(bytes));
 }
 
 QString briefText(double number) {
-    return scaled(number, {"", "k", "M", "G", "T"}, 1);
+    constexpr std::array units{"", "k", "M", "G", "T"};
+    std::size_t unit = 0;
+    for (; number >= 999.5 && unit + 1 < units.size(); ++unit)
+        number /= 1000;
+    return QString::number(number, 'f', 0) + units[unit];
 }
 
 QString countText(std::uint64_t count) {
-    QString digits = QString::number(count);
-    for (qsizetype at = digits.size() - 3; at > 0; at -= 3)
-        digits.insert(at, ',');
-    return digits;
+    return text(words::count(count));
 }
 
 QString countText(std::uint64_t count, const char* noun) {
-    return countText(count) + ' ' + noun + (count == 1 ? "" : "s");
+    return text(words::count(count, noun));
 }
 
 QString percentText(double part, double whole) {
-    const double percent = whole > 0 ? 100 * part / whole : 0;
-    return percent > 0 && percent < 0.5 ? "<1%" : QString::number(std::lround(percent)) + '%';
+    return text(words::percent(part, whole));
 }
 
 QString nodeName(const Machine& machine, int node) {

@@ -75,12 +75,14 @@ void Dashboard::addEnlarger(Panel* panel) {
     button->setAccessibleName("Enlarge " + title);
     panel->addOption(button);
     enlargers_.push_back({title, button});
-    connect(button, &QPushButton::toggled, this, [this, button](bool large) {
+    connect(button, &QPushButton::toggled, this, [this, button, panel](bool large) {
         if (large) {
             keepOnly(enlargers_, button);
             keepOnly(tabs_, nullptr);
         }
         arrange();
+        if (large)
+            panel->widget().setFocus();
     });
 }
 

@@ -31,6 +31,10 @@ QPushButton[role]:focus { border-color: @focus; }
 QPushButton[role=tab] { padding: 3px 10px; }
 QPushButton[role]:disabled { color: @rule; }
 QTreeView { border: 0; }
+QTreeView::item { padding: 1px 5px; }
+QTreeView::item:selected { background: @washOfAccent; color: @text; }
+QTreeView::indicator { width: 11px; height: 11px; border: 1px solid @muted; border-radius: 3px; background: @paper; }
+QTreeView::indicator:checked { background: @accent; }
 QPushButton[role=toggle]:checked, QPushButton[role=tab]:checked { background: @accent; color: @paper; }
 QPushButton[role=option]:checked { background: @washOfAccent; color: @accent; }
 QPushButton[role=section] { border-color: transparent; text-align: left; font-weight: bold; padding-left: 0; }

@@ -30,7 +30,7 @@ void ExplorerTest::aClickInEachViewLightsUpTheOthers() {
 
     const std::vector<std::array<QString, 3>> clicks{
         {"octree", "At the cut", "Box "},
-        {"graph", "M2L", "M2L on node "},
+        {"graph", "tasks: far multipoles", "M2L on node "},
         {"timeline", "M2L: far", "M2L task "},
         {"timeline", "Unpinned; started on", "On core "},
         {"matrix", "From node 0 to node 1", "Reading from node 0 on node 1"},
@@ -62,11 +62,11 @@ void ExplorerTest::theMatrixFollowsAMeasuredStretch() {
 void ExplorerTest::aSelectionOutlastsARun() {
     const Window open;
     open.click("graph Critical path");
-    const std::vector<TaskId> before = open.session.shown().highlight->tasks;
+    const auto before = open.session.shown().highlight;
     open.click("pinning compact");
     open.settle();
     QVERIFY(open.label("selection").startsWith("Critical path"));
-    QVERIFY(open.session.shown().highlight->tasks != before);
+    QVERIFY(open.session.shown().highlight != before);
     QCOMPARE(open.session.shown().highlight->tasks.size(), open.shown().criticalPath.tasks.size());
 }
 
@@ -174,7 +174,7 @@ void ExplorerTest::aSweepFillsInAndAPointOpensItsRun() {
 
     const SweepPoint point = model->lines[0].points[1];
     QCOMPARE(point.threads, 2);
-    QTest::mouseClick(&open.view("sweep"), Qt::LeftButton, {}, open.pointAt("sweep", "\n2 threads"));
+    QTest::mouseClick(&open.view("sweep"), Qt::LeftButton, {}, open.pointAt("sweep", ", 2 threads\n"));
     open.settle();
     QCOMPARE(open.shown().summary.seconds.run, point.seconds.run);
 }
