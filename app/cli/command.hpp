@@ -26,6 +26,11 @@ struct Arguments {
     std::optional<std::string> value(const std::string& name) const {
         return has(name) ? std::optional(values.at(name).back()) : std::nullopt;
     }
+    /// A required file to read, for which "-" is standard input.
+    std::string inputPath(const std::string& name) const {
+        const std::string& path = values.at(name).back();
+        return path == "-" ? "/dev/stdin" : path;
+    }
 };
 
 /// A command reports failure by throwing: an InputError gives exit status 2, anything else 1.

@@ -1,22 +1,15 @@
 #include "app/cli/commands.hpp"
 #include "app/core/what_if.hpp"
-#include "engine/formats/files.hpp"
 #include "engine/formats/report.hpp"
 #include "engine/formats/run_file.hpp"
 
 namespace nearfar::cli {
 namespace {
 
-Run readRun(const std::string& name) {
-    const std::string path = name == "-" ? "/dev/stdin" : name;
-    return decodeRun(readFile(path), path);
-}
-
 void compare(const Arguments& arguments, Console& console) {
-    const std::string baselineName = *arguments.value("BASELINE"), runName = *arguments.value("RUN");
-    if (baselineName == "-" && runName == "-")
+    if (arguments.value("BASELINE") == "-" && arguments.value("RUN") == "-")
         throw InputError("standard input holds only one run", "name a file for the other");
-    const Run baseline = readRun(baselineName), run = readRun(runName);
+    const Run baseline = readRun(arguments.inputPath("BASELINE")), run = readRun(arguments.inputPath("RUN"));
     console.warn(baseline.warnings);
     console.warn(run.warnings);
     const BoundedRun before{baseline, boundsOf(baseline)}, now{run, boundsOf(run)};

@@ -1,5 +1,4 @@
 #include "app/cli/commands.hpp"
-#include "engine/formats/files.hpp"
 #include "engine/formats/run_file.hpp"
 #include "engine/formats/trace_export.hpp"
 
@@ -11,15 +10,14 @@ namespace nearfar::cli {
 namespace {
 
 void exportFiles(const Arguments& arguments, Console&) {
-    const std::string& name = arguments.values.at("RUN").back();
-    const std::string source = name == "-" ? "/dev/stdin" : name;
+    const std::string source = arguments.inputPath("RUN");
     const std::vector<std::string>& targets = arguments.values.at("--to");
     for (const std::string& target : targets) {
         checkExportPath(target);
         if (std::error_code ignored; std::filesystem::equivalent(source, target, ignored))
             throw InputError(target, 0, "the export would replace the run itself", "choose another name");
     }
-    const Run run = decodeRun(readFile(source), source);
+    const Run run = readRun(source);
     for (const std::string& target : targets)
         exportRun(run, target);
 }

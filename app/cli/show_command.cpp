@@ -1,5 +1,4 @@
 #include "app/cli/commands.hpp"
-#include "engine/formats/files.hpp"
 #include "engine/formats/report.hpp"
 #include "engine/formats/run_file.hpp"
 
@@ -7,9 +6,7 @@ namespace nearfar::cli {
 namespace {
 
 void show(const Arguments& arguments, Console& console) {
-    const std::string& name = arguments.values.at("RUN").back();
-    const std::string path = name == "-" ? "/dev/stdin" : name;
-    const Run run = decodeRun(readFile(path), path);
+    const Run run = readRun(arguments.inputPath("RUN"));
     console.warn(run.warnings);
     console.print(arguments.has("--json") ? runJson(run) : runText(run));
 }
