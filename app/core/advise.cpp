@@ -29,13 +29,20 @@ std::set<int> landmarkCounts(const Machine& machine) {
         if (node.cores.empty())
             continue;
         cores += static_cast<int>(node.cores.size());
-        if (++nodes <= everyNodeUpTo || std::has_single_bit(nodes))
+        ++nodes;
+        if (nodes <= everyNodeUpTo || std::has_single_bit(nodes))
             counts.insert(cores);
     }
     for (int count = 1, firstNode = *counts.begin(); count < firstNode; count *= 2)
         counts.insert(count);
     counts.erase(counts.upper_bound(limits::threads), counts.end());
     return counts;
+}
+
+Scenario unrestricted(Scenario scenario) {
+    scenario.cpus.clear();
+    scenario.cpuNodes.clear();
+    return scenario;
 }
 
 /// A setting with every time that it has taken.
@@ -56,7 +63,12 @@ public:
         for (const auto& [key, list] : request.lists)
             std::ranges::move(expandValues(key, list), std::back_inserter(listed_[key]));
         checkSweep(Sweep(given_, request.lists), policies, sources_);
+        for (const auto& [key, values] : listed_)
+            if (values.size() == 1)
+                setField(given_, key, values.front());
         machine_ = &sources_.machine(given_);
+        // A machine that the request carries is all that is known of that computer.
+        allCpus_ = (request.machine ? *machine_ : sources_.machine(unrestricted(given_))).pus.size();
     }
 
     Advice run() {
@@ -86,7 +98,8 @@ public:
 
 private:
     bool isListed(const std::string& key) const {
-        return std::ranges::count(listed_.at(key), fieldText(given_, key)) > 0;
+        const Values& values = listed_.at(key);
+        return values.size() == 1 || std::ranges::count(values, fieldText(given_, key)) > 0;
     }
 
     Values valuesOf(std::string_view key) const {
@@ -226,7 +239,7 @@ private:
         candidate.cores = static_cast<int>(cores.size());
         candidate.nodes = static_cast<int>(nodes.size());
         candidate.repetitions = static_cast<int>(trial.repetitionSeconds.size());
-        candidate.launch = launchSettings(run);
+        candidate.launch = launchSettings(run, allCpus_);
 
         // Measured tasks include their waits for memory, which fewer threads may not have; so take a modest share.
         double work = 0;
@@ -262,6 +275,7 @@ private:
     Scenario given_;
     std::map<std::string, Values, std::less<>> listed_;
     const Machine* machine_ = nullptr;
+    std::size_t allCpus_ = 0;
     std::deque<Trial> trials_; ///< A deque keeps references valid.
     std::map<Effect, Trial*> trialOf_;
     double leastWork_ = std::numeric_limits<double>::infinity(); ///< Seconds of all threads' arithmetic.

@@ -101,12 +101,12 @@ std::string LaunchSettings::srunLine() const {
     return fmt::format("srun {} {}", srun, numactlLine());
 }
 
-LaunchSettings launchSettings(const Run& run) {
+LaunchSettings launchSettings(const Run& run, std::size_t allCpus) {
     const Plan& plan = run.steps.back().plan;
     // Slurm binds whole tasks and cannot interleave, so it only hands over the node, and the other two do the rest.
-    LaunchSettings settings{.ompNumThreads = static_cast<int>(plan.seats.size()),
-                            .srun = fmt::format("--nodes=1 --ntasks=1 --exclusive --cpus-per-task={} --cpu-bind=none",
-                                                run.machine.pus.size())};
+    LaunchSettings settings{
+        .ompNumThreads = static_cast<int>(plan.seats.size()),
+        .srun = fmt::format("--nodes=1 --ntasks=1 --exclusive --cpus-per-task={} --cpu-bind=none", allCpus)};
     seatThreads(run, plan.seats, settings);
     placePages(run, plan, settings);
     if (std::ranges::count(plan.seats, plan.seats.front().node, &Seat::node) < std::ssize(plan.seats))

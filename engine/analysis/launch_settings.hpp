@@ -21,6 +21,7 @@ struct LaunchSettings {
     std::string srunLine() const;
 };
 
-LaunchSettings launchSettings(const Run& run);
+/// `allCpus` counts the hardware threads of the whole computer, of which the run's machine may be a part.
+LaunchSettings launchSettings(const Run& run, std::size_t allCpus);
 
 } // namespace nearfar

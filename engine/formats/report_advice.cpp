@@ -1,6 +1,7 @@
 #include "engine/analysis/advice.hpp"
 #include "engine/analysis/words.hpp"
 #include "engine/formats/report.hpp"
+#include "engine/formats/text.hpp"
 
 #include <fmt/core.h>
 
@@ -35,10 +36,12 @@ std::string rankedTable(const Advice& advice) {
 std::string launchText(std::string_view title, const Candidate& candidate, std::set<std::string>& said) {
     const Scenario& scenario = candidate.point.scenario;
     const LaunchSettings& launch = candidate.launch;
-    std::string text =
-        fmt::format("{}: --threads {} --pinning {} --stealing {} --placement {}\n  {}\n  {}\n  {}\n", title,
-                    candidate.point.threads, scenario.pinning, scenario.stealing, scenario.placement,
-                    launch.environmentLine(), launch.numactlLine(), launch.srunLine());
+    std::string seats = scenario.seats;
+    std::erase_if(seats, isBlank);
+    std::string text = fmt::format("{}: --threads {} --pinning {}{} --stealing {} --placement {}\n  {}\n  {}\n  {}\n",
+                                   title, candidate.point.threads, scenario.pinning,
+                                   seats.empty() ? "" : " --seats " + seats, scenario.stealing, scenario.placement,
+                                   launch.environmentLine(), launch.numactlLine(), launch.srunLine());
     for (const std::string& note : launch.notes)
         if (said.insert(note).second)
             text += fmt::format("  # {}\n", note);

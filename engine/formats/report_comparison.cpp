@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace nearfar {
 namespace {
 
@@ -18,8 +20,13 @@ public:
     Table(Side baseline, Side now) : baseline_(baseline), now_(now) { row("", "Baseline", "Run"); }
 
     void heading(std::string_view title) { text_ += fmt::format("{}\n", title); }
+    /// Values too long for the columns, such as paths, get a line each.
     void row(std::string_view label, std::string_view before, std::string_view now) {
-        text_ += fmt::format("  {:<32} {:>13}  {:>13}\n", label, before, now);
+        constexpr std::size_t width = 13;
+        if (std::max(before.size(), now.size()) > width)
+            text_ += fmt::format("  {}\n    baseline: {}\n    run:      {}\n", label, before, now);
+        else
+            text_ += fmt::format("  {:<32} {:>{}}  {:>{}}\n", label, before, width, now, width);
     }
     void figure(std::string_view label, const auto& inWords) { row(label, inWords(baseline_), inWords(now_)); }
     const std::string& text() const { return text_; }

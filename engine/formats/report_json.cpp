@@ -112,6 +112,7 @@ Json candidateJson(const Advice& advice, const Candidate& candidate) {
     const LaunchSettings& launch = candidate.launch;
     return {{"threads", point.threads},
             {"pinning", point.scenario.pinning},
+            {"seats", point.scenario.seats.empty() ? Json() : Json(point.scenario.seats)},
             {"stealing", point.scenario.stealing},
             {"placement", point.scenario.placement},
             {"cores", candidate.cores},

@@ -125,6 +125,8 @@ TEST_CASE("bad input gives status 2 and its cause, and nothing else") {
              {"run - < s.toml", "not a request"},
              {"show", "RUN"},
              {"show ions.csv", "not a saved run"},
+             {"run --seats 1:0", "is not THREAD=CPU"},
+             {"run --machine haswell-2s --cpu-nodes 0 --seats 1=14", "CPU 14, which this run cannot use"},
              {"sweep --pinning none,tight", "unknown pinning 'tight'"},
              {"sweep --threads 1,0", "threads '0'"},
              {"sweep --input three.txt,absent.txt", "absent.txt"},
@@ -225,6 +227,30 @@ TEST_CASE("advise ranks settings that run repeats, and prints lines that a shell
           fastest["threads"].dump() + '\n');
     for (const char* fault : {"--threads 0", "--pinning tight", "--order 1,2", "--placement bind:7", "- </dev/null"})
         CHECK(runScript(folder, "nearfar advise" + problem + fault).status == 2);
+}
+
+TEST_CASE("compare keeps its columns when a setting is long") {
+    const test::ScratchFolder folder;
+    const std::string run = "nearfar run --count 50 --machine ";
+    CHECK_THAT(
+        outputOf(folder, run + "haswell-2s --save a; " + run + "'numa:2 core:2 pu:1' --save b; nearfar compare a b"),
+        Contains("  machine\n    baseline: haswell-2s\n    run:      numa:2 core:2 pu:1\n"));
+}
+
+TEST_CASE("single threads can be moved, and advice repeats the move") {
+    const test::ScratchFolder folder;
+    const std::string problem = " --machine haswell-2s --count 2000 --threads 2 ";
+    const Json workers = Json::parse(outputOf(folder, "nearfar run --json --seats 1=14,7=3" + problem))["workers"];
+    REQUIRE(workers.size() == 2);
+    CHECK(workers[0]["pu"] == 0);
+    CHECK(workers[1]["pu"] == 14);
+    CHECK(workers[1]["node"] == 1);
+
+    // Scatter puts thread 1 far from all data, so moving it back wins.
+    const std::string advise =
+        "nearfar advise --pinning scatter --placement bind:0 --cycles-per-flop 0 --seats 1=1" + problem;
+    CHECK_THAT(outputOf(folder, advise), Contains("--pinning scatter --seats 1=1 "));
+    CHECK(Json::parse(outputOf(folder, advise + "--json"))["fastest"]["seats"] == "1=1");
 }
 
 // Users hold files like these. If this fails, mend the program and leave the files as they are.

@@ -11,7 +11,7 @@ using Catch::Contains;
 const Scenario small{.count = 300, .order = 0, .depth = 2, .m2l = "pair", .machine = "pack:2 numa:1 core:6 pu:2"};
 
 LaunchSettings launchOf(const std::vector<Assignment>& settings) {
-    return launchSettings(runExperiment(withAssignments(small, settings), builtInPolicies()));
+    return launchSettings(runExperiment(withAssignments(small, settings), builtInPolicies()), 24);
 }
 
 TEST_CASE("the search comes near the best of all combinations, with far fewer runs") {
@@ -55,6 +55,21 @@ TEST_CASE("lists limit the search") {
     }
     CHECK_THROWS_AS(advise({.scenario = small, .lists = {{"order", "1,2"}}}, builtInPolicies()), InputError);
     CHECK_THROWS_AS(advise({.scenario = small, .lists = {{"pinning", "tight"}}}, builtInPolicies()), InputError);
+}
+
+TEST_CASE("a list of one value is part of the given setting, which keeps its moved threads") {
+    Scenario scenario = small;
+    scenario.seats = "1=14";
+    const Advice advice = advise({.scenario = scenario, .lists = {{"threads", "3"}}}, builtInPolicies());
+    REQUIRE(std::ranges::count(advice.ranked, true, &Candidate::isGiven) == 1);
+    CHECK(std::ranges::find(advice.ranked, true, &Candidate::isGiven)->launch.ompPlaces == "{0},{14},{4}");
+}
+
+TEST_CASE("srun asks for all CPUs even if the search may use only some") {
+    for (const Assignment& part : std::vector<Assignment>{{"cpu-nodes", "1"}, {"cpus", "13"}}) {
+        const Advice advice = advise({withAssignments(small, std::vector{part})}, builtInPolicies());
+        CHECK_THAT(advice.fastest().launch.srun, Contains("--cpus-per-task=24 "));
+    }
 }
 
 TEST_CASE("a native search repeats every setting, and its winners most") {
