@@ -107,25 +107,20 @@ std::vector<ChangedSetting> changedSettings(const Scenario& now, const Scenario&
     return changed;
 }
 
-std::optional<TaskGrowth> taskGrowth(const Run& now, const Run& baseline) {
-    if (!std::ranges::equal(now.steps, baseline.steps, haveSameTasks))
+std::optional<TaskGrowth> taskGrowth(Analysed now, Analysed baseline) {
+    if (!std::ranges::equal(now.run.steps, baseline.run.steps, haveSameTasks))
         return std::nullopt;
     const auto secondsOf = [](const TaskRecord& record) {
         return static_cast<double>(record.end - record.start) / 1e9;
     };
     TaskGrowth growth;
-    for (std::size_t index = 0; index < now.steps.size(); ++index) {
-        const Step& step = now.steps[index];
-        std::vector<bool> isRemote(step.trace.records.size());
-        if (now.machine.nodes.size() > 1)
-            forEachTransfer(now.machine, step, CountedPer::core, [&](const Transfer& transfer) {
-                if (transfer.fromNode != transfer.toNode)
-                    isRemote[transfer.reader] = true;
-            });
+    for (std::size_t index = 0; index < now.run.steps.size(); ++index) {
+        const Step& step = now.run.steps[index];
+        const std::vector<bool>& isRemote = now.summary.readsRemote[index];
         for (TaskId task = 0; task < isRemote.size(); ++task) {
             TaskGrowth::Group& group = isRemote[task] ? growth.remote : growth.local;
             ++group.tasks;
-            group.secondsBefore += secondsOf(baseline.steps[index].trace.records[task]);
+            group.secondsBefore += secondsOf(baseline.run.steps[index].trace.records[task]);
             group.secondsNow += secondsOf(step.trace.records[task]);
         }
     }
@@ -134,8 +129,7 @@ std::optional<TaskGrowth> taskGrowth(const Run& now, const Run& baseline) {
 
 Comparison compareRuns(Analysed now, Analysed baseline) {
     const double time = now.summary.seconds.run, earlier = baseline.summary.seconds.run;
-    Comparison comparison{.ratio = time > 0 && earlier > 0 ? earlier / time : 1,
-                          .growth = taskGrowth(now.run, baseline.run)};
+    Comparison comparison{.ratio = time > 0 && earlier > 0 ? earlier / time : 1, .growth = taskGrowth(now, baseline)};
     comparison.trend = trendOf(now, baseline, comparison.ratio);
     comparison.change =
         (time > 0) != (earlier > 0)

@@ -34,7 +34,7 @@ struct TaskGrowth {
 };
 
 /// Empty unless the two graphs have the same tasks.
-std::optional<TaskGrowth> taskGrowth(const Run& now, const Run& baseline);
+std::optional<TaskGrowth> taskGrowth(Analysed now, Analysed baseline);
 
 struct Comparison {
     enum class Trend { same, noise, faster, slower };
@@ -46,8 +46,8 @@ struct Comparison {
     std::optional<TaskGrowth> growth;
 };
 
-/// Takes any two runs, and says so in `why` if they are not the same problem. It goes through every access of every
-/// task, so keep the result.
+/// Takes any two runs, and says so in `why` if they are not the same problem. It may go through every edge, so
+/// keep the result.
 Comparison compareRuns(Analysed now, Analysed baseline);
 
 /// The sentence for a run without a baseline.

@@ -99,7 +99,7 @@ std::string sharedCoresReason(const Contrast& runs) {
 
 /// Tasks are split by their inputs in the run in which they took longer.
 std::string growthReason(const Contrast& runs) {
-    const std::optional<TaskGrowth> growth = taskGrowth(runs.more().run, runs.less().run);
+    const std::optional<TaskGrowth> growth = taskGrowth(runs.more(), runs.less());
     if (!growth)
         return {};
     const auto isTimed = [](const TaskGrowth::Group& group) { return group.secondsBefore > 0 && group.secondsNow > 0; };

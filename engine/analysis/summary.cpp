@@ -22,6 +22,18 @@ void addWorkers(Summary& summary, const Step& step) {
         summary.workers[worker].busySeconds += static_cast<double>(busy[worker]) / 1e9;
 }
 
+void addTraffic(Summary& summary, const Machine& machine, const Step& step, std::deque<Transfer>* kept) {
+    std::vector<bool>& readsRemote = summary.readsRemote.emplace_back(step.trace.records.size());
+    forEachTransfer(machine, step, CountedPer::core, [&](const Transfer& transfer) {
+        if (transfer.firstOfNode)
+            summary.nodeBytes[transfer.fromNode][transfer.toNode] += transfer.bytes;
+        if (transfer.fromNode != transfer.toNode)
+            readsRemote[transfer.reader] = true;
+        if (kept)
+            kept->push_back(transfer);
+    });
+}
+
 void add(Accounting& sum, const Accounting& part) {
     sum.compute += part.compute;
     sum.localMemory += part.localMemory;
@@ -57,9 +69,12 @@ double Summary::idleShare() const {
     return share(a.idle, a.compute + a.localMemory + a.remoteMemory + a.scheduling + a.idle);
 }
 
-Summary summarize(const Run& run) {
-    Summary summary{.seconds = runTimes(run.repetitionSeconds), .nodeBytes = nodeBytes(run.machine, run.steps)};
+Summary summarize(const Run& run, RunTransfers* kept) {
+    const std::size_t nodes = run.machine.nodes.size();
+    Summary summary{.seconds = runTimes(run.repetitionSeconds),
+                    .nodeBytes = ByteMatrix(nodes, std::vector<std::uint64_t>(nodes))};
     for (const Step& step : run.steps) {
+        addTraffic(summary, run.machine, step, kept ? &kept->emplace_back() : nullptr);
         addWorkers(summary, step);
         add(summary.accounting, step.trace.accounting);
     }

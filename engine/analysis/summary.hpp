@@ -32,6 +32,7 @@ struct Summary {
     ByteMatrix nodeBytes;
     std::uint64_t localBytes = 0, remoteBytes = 0; ///< On and off the matrix's diagonal.
     Accounting accounting;
+    std::vector<std::vector<bool>> readsRemote; ///< [step][task]: whether its core fetched a block from another node.
 
     /// Of all bytes read, the share that came from another node.
     double remoteShare() const;
@@ -39,7 +40,7 @@ struct Summary {
     double idleShare() const;
 };
 
-/// Goes through every access of every task, so keep the result.
-Summary summarize(const Run& run);
+/// Goes through every access of every task, so keep the result. The transfers on the way go to `kept`.
+Summary summarize(const Run& run, RunTransfers* kept = nullptr);
 
 } // namespace nearfar

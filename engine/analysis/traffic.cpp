@@ -20,43 +20,26 @@ std::vector<TaskId> tasksByStart(const Trace& trace) {
     return tasks;
 }
 
-/// For each access, the task that wrote the version which it finds.
-std::vector<TaskId> findWriters(const TaskGraph& graph, const std::vector<TaskId>& byStart) {
-    const auto& [offsets, accesses] = graph.accesses;
-    std::vector<TaskId> writers(accesses.size());
-    std::vector<TaskId> lastWriter(graph.blocks.size(), noTask);
-    for (const TaskId task : byStart)
-        for (std::uint64_t at = offsets[task]; at < offsets[task + 1]; ++at) {
-            writers[at] = lastWriter[accesses[at].block];
-            if (accesses[at].writes())
-                lastWriter[accesses[at].block] = task;
-        }
-    return writers;
-}
+/// A block's newest version, as the run is replayed.
+struct Version {
+    TaskId writer = noTask;
+    WorkerId worker = 0;                ///< The writer's.
+    std::vector<std::uint32_t> readers; ///< The node above the core in each, ascending.
 
-/// For each access, whether it is its node's (or core's) first read of a version. Going through one of them at a
-/// time needs one stamp for each block, where going by time alone would need a set of them.
-std::vector<bool> findFirstReads(const Step& step, CountedPer unit, const std::vector<TaskId>& byStart,
-                                 const std::vector<TaskId>& writers) {
-    std::vector<std::vector<TaskId>> tasksOf;
-    for (const TaskId task : byStart) {
-        const Seat& seat = step.plan.seats[step.trace.records[task].worker];
-        const std::size_t reader = unit == CountedPer::node ? seat.node : seat.core;
-        tasksOf.resize(std::max(tasksOf.size(), reader + 1));
-        tasksOf[reader].push_back(task);
+    enum class Read { again, firstOfCore, firstOfNode };
+
+    Read readBy(const Seat& seat) {
+        const auto node = static_cast<std::uint32_t>(seat.node),
+                   key = node << 16U | static_cast<std::uint32_t>(seat.core);
+        const auto at = std::ranges::lower_bound(readers, key);
+        if (at != readers.end() && *at == key)
+            return Read::again;
+        const bool inNode =
+            (at != readers.end() && *at >> 16U == node) || (at != readers.begin() && at[-1] >> 16U == node);
+        readers.insert(at, key);
+        return inNode ? Read::firstOfCore : Read::firstOfNode;
     }
-    const auto& [offsets, accesses] = step.graph.accesses;
-    std::vector<bool> first(accesses.size());
-    std::vector<std::pair<int, TaskId>> lastRead(step.graph.blocks.size(), {-1, noTask});
-    for (int reader = 0; reader < std::ssize(tasksOf); ++reader)
-        for (const TaskId task : tasksOf[reader])
-            for (std::uint64_t at = offsets[task]; at < offsets[task + 1]; ++at) {
-                const std::pair read(reader, writers[at]);
-                if (accesses[at].reads() && std::exchange(lastRead[accesses[at].block], read) != read)
-                    first[at] = true;
-            }
-    return first;
-}
+};
 
 /// The core that stands for each node's memory: a worker's if one sits there, and none if the node has no cores.
 std::vector<std::optional<int>> memoryCores(const Machine& machine, const Plan& plan) {
@@ -75,27 +58,43 @@ void forEachTransfer(const Machine& machine, const Step& step, CountedPer unit,
                      const std::function<void(const Transfer&)>& visit) {
     const auto& [graph, plan, trace] = step;
     const std::vector<TaskId> byStart = tasksByStart(trace);
-    const std::vector<TaskId> writers = findWriters(graph, byStart);
-    const std::vector<bool> first = findFirstReads(step, unit, byStart, writers);
     const std::vector<std::optional<int>> memoryCore = memoryCores(machine, plan);
+    std::vector<Version> versions(graph.blocks.size());
 
-    for (const TaskId task : byStart) {
-        const Seat& to = plan.seats[trace.records[task].worker];
-        for (std::uint64_t at = graph.accesses.offsets[task]; at < graph.accesses.offsets[task + 1]; ++at) {
-            if (!first[at])
-                continue;
-            const BlockId block = graph.accesses.values[at].block;
-            const bool written = writers[at] != noTask;
-            const Seat& from = plan.seats[written ? trace.records[writers[at]].worker : plan.blockOwner[block]];
-            const int fromNode = written ? from.node : plan.blockHome[block];
-            visit({.reader = task,
-                   .block = block,
-                   .bytes = graph.blocks[block].bytes,
-                   .writer = written ? std::optional(writers[at]) : std::nullopt,
-                   .fromNode = fromNode,
-                   .toNode = to.node,
-                   .fromCore = fromNode == from.node ? from.core : memoryCore[fromNode].value_or(from.core),
-                   .toCore = to.core});
+    for (std::size_t index = 0; index < byStart.size(); ++index) {
+        // In the order of time, tasks lie all over memory, and waiting for them would be most of the work.
+        constexpr std::size_t ahead = 8;
+        if (index + 2 * ahead < byStart.size()) {
+            __builtin_prefetch(&graph.accesses.offsets[byStart[index + 2 * ahead]]);
+            __builtin_prefetch(&trace.records[byStart[index + ahead]]);
+            __builtin_prefetch(graph.accesses[byStart[index + ahead]].data());
+        }
+        const TaskId task = byStart[index];
+        const WorkerId worker = trace.records[task].worker;
+        const Seat& to = plan.seats[worker];
+        for (const Access& access : graph.accesses[task]) {
+            Version& version = versions[access.block];
+            const Version::Read read = access.reads() ? version.readBy(to) : Version::Read::again;
+            if (read == Version::Read::firstOfNode ||
+                (read == Version::Read::firstOfCore && unit == CountedPer::core)) {
+                const bool written = version.writer != noTask;
+                const Seat& from = plan.seats[written ? version.worker : plan.blockOwner[access.block]];
+                const int fromNode = written ? from.node : plan.blockHome[access.block];
+                visit({.reader = task,
+                       .block = access.block,
+                       .bytes = graph.blocks[access.block].bytes,
+                       .writer = written ? std::optional(version.writer) : std::nullopt,
+                       .fromNode = fromNode,
+                       .toNode = to.node,
+                       .fromCore = fromNode == from.node ? from.core : memoryCore[fromNode].value_or(from.core),
+                       .toCore = to.core,
+                       .firstOfNode = read == Version::Read::firstOfNode});
+            }
+            if (access.writes()) {
+                version.writer = task;
+                version.worker = worker;
+                version.readers.clear();
+            }
         }
     }
 }

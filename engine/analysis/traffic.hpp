@@ -3,6 +3,7 @@
 #include "engine/model/machine.hpp"
 #include "engine/model/step.hpp"
 
+#include <deque>
 #include <functional>
 
 namespace nearfar {
@@ -15,7 +16,11 @@ struct Transfer {
     std::optional<TaskId> writer; ///< Empty if the block came from its home.
     int fromNode = 0, toNode = 0;
     int fromCore = 0, toCore = 0; ///< A block from its home counts for a core of that node: its owner's, if there.
+    bool firstOfNode = true;
 };
+
+/// For each step, the transfers counted per core.
+using RunTransfers = std::vector<std::deque<Transfer>>;
 
 enum class CountedPer { node, core };
 

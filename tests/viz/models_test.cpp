@@ -60,7 +60,8 @@ TEST_CASE("timeline rows stand together by node, and hold every steal") {
 
 TEST_CASE("the graph's stages follow the passes of the FMM") {
     std::string stages;
-    for (const GraphModel::Stage& stage : GraphModel(simulatedRun()).stages)
+    const Exhibit exhibit(simulatedRun());
+    for (const GraphModel::Stage& stage : exhibit.graph.stages)
         stages += stage.name + (stage.level ? std::to_string(*stage.level) : "") + ' ';
     CHECK_THAT(stages, Catch::Matches("Memory P2M3 M2M. .*M2L2 M2L3 L2L. .*P2P3 L2P3 "));
 }

@@ -35,7 +35,9 @@ struct SweepFigure::Axes {
             return std::log10(seconds);
         return (published ? publishedSerial : serial) / seconds / (quantity == Quantity::efficiency ? threads : 1);
     }
-    double xOf(double threads) const { return whole.left() + threads / (mostThreads * 1.02 + 0.2) * whole.width(); }
+    double xOf(double threads) const {
+        return whole.left() + (0.02 + 0.96 * (threads - 1) / std::max(mostThreads - 1, 1)) * whole.width();
+    }
     double yOf(double value) const { return whole.bottom() - (value - low) / (high - low) * whole.height(); }
     QPointF at(int threads, double seconds, bool published = false) const {
         return {xOf(threads), yOf(valueOf(threads, seconds, published))};

@@ -14,11 +14,7 @@ namespace nearfar::viz {
 /// A run with all that the figures derive from it. Making one walks every task, so the window does it on another
 /// thread; drawing one does not.
 struct Exhibit {
-    explicit Exhibit(Run finished)
-        : run(std::move(finished)), summary(summarize(run)), timeline(run), graph(run),
-          nodeTraffic(run, CountedPer::node), coreTraffic(run, CountedPer::core),
-          nodeMatrix(run.machine, nodeTraffic, Measure::bytes), octree(run),
-          criticalPath(nearfar::criticalPath(run.steps.back())) {}
+    explicit Exhibit(Run finished) : Exhibit(std::move(finished), {}) {}
 
     const TrafficLog& traffic(CountedPer unit) const { return unit == CountedPer::node ? nodeTraffic : coreTraffic; }
 
@@ -30,6 +26,14 @@ struct Exhibit {
     MatrixModel nodeMatrix;
     OctreeModel octree;
     CriticalPath criticalPath;
+
+private:
+    /// The summary fills `transfers`, for the models after it.
+    Exhibit(Run&& finished, RunTransfers transfers)
+        : run(std::move(finished)), summary(summarize(run, &transfers)), timeline(run), graph(run, transfers),
+          nodeTraffic(run, transfers, CountedPer::node), coreTraffic(run, transfers, CountedPer::core),
+          nodeMatrix(run.machine, nodeTraffic, Measure::bytes), octree(run),
+          criticalPath(nearfar::criticalPath(run.steps.back())) {}
 };
 
 } // namespace nearfar::viz

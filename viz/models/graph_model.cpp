@@ -1,7 +1,5 @@
 #include "viz/models/graph_model.hpp"
 
-#include "engine/analysis/traffic.hpp"
-
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -57,7 +55,8 @@ std::vector<int> gatherStages(const TaskGraph& graph, GraphModel& model) {
 
 } // namespace
 
-GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), threadsOn(run.machine.nodes.size()) {
+GraphModel::GraphModel(const Run& run, const RunTransfers& transfers)
+    : homeBytes(run.machine.nodes.size()), threadsOn(run.machine.nodes.size()) {
     const Step& step = run.steps.back();
     for (const Seat& seat : step.plan.seats)
         ++threadsOn[seat.node];
@@ -81,10 +80,12 @@ GraphModel::GraphModel(const Run& run) : homeBytes(run.machine.nodes.size()), th
     for (TaskId task = 0; task < placeOfTask.size(); ++task)
         for (const TaskId successor : step.graph.successors[task])
             ++flowOf(placeOfTask[task], placeOfTask[successor]).edges;
-    forEachTransfer(run.machine, step, CountedPer::node, [&](const Transfer& transfer) {
+    for (const Transfer& transfer : transfers.back()) {
+        if (!transfer.firstOfNode)
+            continue;
         const Place from{transfer.writer ? stageOfTask[*transfer.writer] : 0, transfer.fromNode};
         flowOf(numberOf(from), placeOfTask[transfer.reader]).bytes += transfer.bytes;
-    });
+    }
 
     crossingInto.resize(stages.size());
     for (const auto& [key, flow] : flows) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/traffic.hpp"
 #include "engine/model/run.hpp"
 
 namespace nearfar::viz {
@@ -25,7 +26,7 @@ struct GraphModel {
         bool crosses() const { return from.node != to.node; }
     };
 
-    explicit GraphModel(const Run& run);
+    GraphModel(const Run& run, const RunTransfers& transfers);
 
     const std::vector<TaskId>& tasksAt(Place place) const { return groups[place.stage][place.node]; }
     Place placeOf(const Step& step, TaskId task) const {

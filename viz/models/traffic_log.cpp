@@ -4,7 +4,7 @@
 
 namespace nearfar::viz {
 
-TrafficLog::TrafficLog(const Run& run, CountedPer counted) : unit(counted) {
+TrafficLog::TrafficLog(const Run& run, const RunTransfers& reads, CountedPer counted) : unit(counted) {
     const bool ofNodes = unit == CountedPer::node;
     std::vector<bool> takesPart(ofNodes ? run.machine.nodes.size() : run.machine.cores.size(), ofNodes);
     for (std::size_t index = 0; index < run.steps.size(); ++index) {
@@ -21,10 +21,11 @@ TrafficLog::TrafficLog(const Run& run, CountedPer counted) : unit(counted) {
         };
         for (const Seat& seat : step.plan.seats)
             takesPart[placeOf(seat, unit)] = true;
-        forEachTransfer(run.machine, step, unit, [&](const Transfer& read) {
-            transfers.push_back(event(read.reader, read.bytes, ofNodes ? read.fromNode : read.fromCore,
-                                      ofNodes ? read.toNode : read.toCore, read.fromNode != read.toNode));
-        });
+        transfers.reserve(transfers.size() + reads[index].size());
+        for (const Transfer& read : reads[index])
+            if (!ofNodes || read.firstOfNode)
+                transfers.push_back(event(read.reader, read.bytes, ofNodes ? read.fromNode : read.fromCore,
+                                          ofNodes ? read.toNode : read.toCore, read.fromNode != read.toNode));
         for (TaskId task = 0; task < step.trace.records.size(); ++task) {
             const TaskRecord& record = step.trace.records[task];
             if (record.stolenFrom == noWorker)

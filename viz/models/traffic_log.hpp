@@ -20,7 +20,7 @@ struct TrafficLog {
         bool remote = false;
     };
 
-    TrafficLog(const Run& run, CountedPer counted);
+    TrafficLog(const Run& run, const RunTransfers& reads, CountedPer counted);
 
     CountedPer unit;
     std::vector<Event> transfers, steals;
