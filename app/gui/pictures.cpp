@@ -1,8 +1,10 @@
 #include "app/gui/pictures.hpp"
 
 #include "engine/formats/files.hpp"
+#include "viz/figures/drawing.hpp"
 #include "viz/figures/svg_clips.hpp"
 #include "viz/figures/wording.hpp"
+#include "viz/widgets/figure_widget.hpp"
 
 #include <QBuffer>
 #include <QPainter>
@@ -19,6 +21,29 @@ constexpr int pixelsPerInch = 96;
 void paintOn(QPaintDevice& device, const Picture& picture, QSize size) {
     QPainter painter(&device);
     picture.paint(painter, size);
+}
+
+/// Widget by widget, since Qt 6.4 loses clips on vector devices when it renders a whole window.
+void paintTree(QPainter& painter, const QWidget& window, QWidget& widget) {
+    const QPoint corner = widget.mapTo(&window, QPoint());
+    const viz::Clip clip(painter, QRect(corner, widget.size()));
+    if (const auto* view = qobject_cast<const viz::FigureWidget*>(&widget); view && view->figure().hasRun()) {
+        painter.translate(corner);
+        view->figure().paint(painter);
+        return;
+    }
+    if (widget.inherits("QSlider") || widget.inherits("QMenuBar")) { // Their style clips by itself.
+        QImage image(4 * widget.size(), QImage::Format_ARGB32_Premultiplied);
+        image.setDevicePixelRatio(4);
+        image.fill(Qt::transparent);
+        widget.render(&image, {}, {}, QWidget::DrawChildren);
+        painter.drawImage(QRect(corner, widget.size()), image);
+        return;
+    }
+    widget.render(&painter, corner, {}, {});
+    for (QWidget* child : widget.findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        if (child->isVisible() && !child->isWindow())
+            paintTree(painter, window, *child);
 }
 
 QByteArray png(const Picture& picture, std::optional<QSize> pixels) {
@@ -73,7 +98,7 @@ Picture pictureOf(const viz::View& view, viz::Figure& figure, const Run& run) {
 Picture pictureOf(QWidget& window) {
     return {window.size(), "nearfar", [&window](QPainter& painter, QSize size) {
                 painter.fillRect(QRect({}, size), window.palette().window());
-                window.render(&painter);
+                paintTree(painter, window, window);
             }};
 }
 

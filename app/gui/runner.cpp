@@ -1,6 +1,5 @@
 #include "app/gui/runner.hpp"
 
-#include "engine/formats/files.hpp"
 #include "engine/formats/run_file.hpp"
 
 namespace nearfar::gui {
@@ -20,7 +19,7 @@ Job experimentJob(const Engine& engine, Setup setup) {
 Job readingJob(std::string runFile) {
     return [path = std::move(runFile)](const std::stop_token&, const ProgressListener& progress) {
         progress("reading the run", 0);
-        return std::make_shared<const viz::Exhibit>(decodeRun(readFile(path), path));
+        return std::make_shared<const viz::Exhibit>(readRun(path));
     };
 }
 

@@ -152,7 +152,7 @@ std::string schedulingReason(const Contrast& runs) {
     const bool manySteals =
         static_cast<double>(remoteSteals(runs.more())) > noticeableShare * static_cast<double>(tasks(runs.more()));
     if (crossingShare(runs.more()) - crossingShare(runs.less()) > noticeableShare && runs.follows(crossingShare)) {
-        const std::string edges = runs.movement("dependencies across nodes", crossingShare, shareInWords);
+        std::string edges = runs.movement("dependencies across nodes", crossingShare, shareInWords);
         if (!manySteals || !runs.follows(remoteSteals) || threadsOf(runs.now) != threadsOf(runs.before))
             return edges;
         return fmt::format("{}, and steals across them from {} to {}", edges, words::count(remoteSteals(runs.before)),
@@ -178,7 +178,7 @@ std::string idleReason(const Contrast& runs) {
                            runs.rose ? "is" : "was", words::percent(path, time));
     if (!imbalanced)
         return {};
-    const std::string imbalance = fmt::format("the busiest thread {} {} the average work", runs.rose ? "has" : "had",
+    std::string imbalance = fmt::format("the busiest thread {} {} the average work", runs.rose ? "has" : "had",
                                               words::factor(busiest / average));
     if (threadsOf(runs.now) != threadsOf(runs.before)) // Their steals are not comparable.
         return imbalance;

@@ -1,4 +1,4 @@
-// Times the readers, the run file and the traffic count at a million rows or tasks.
+// Times the readers, the run file and the traffic count at millions of rows or tasks.
 
 #include "engine/analysis/traffic.hpp"
 #include "engine/formats/particle_file.hpp"
@@ -7,6 +7,8 @@
 #include "tests/support/random_run.hpp"
 
 #include <fmt/core.h>
+
+#include <sys/resource.h>
 
 #include <chrono>
 
@@ -27,14 +29,18 @@ void report(std::string_view what, std::string_view unit, const std::function<st
     fmt::print("{:<32}{:7.3f} s  {:>10} {}\n", what, best, amount, unit);
 }
 
-void timeTable() {
+void timeTable(std::uint32_t rows) {
     Random random(1);
     std::string text = "x,y,z,q\n";
-    for (std::uint32_t row = 0; row < million; ++row)
+    for (std::uint32_t row = 0; row < rows; ++row)
         text += fmt::format("{},{},{},{}\n", random.unit(), random.unit(), random.unit(), random.unit() - 0.5);
     Warnings warnings;
     report("parse a table at full precision", "rows",
            [&] { return parseParticles(text, {.input = "t"}, warnings).size(); });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    fmt::print("  peak memory so far, with the {} MB of text: {} MB\n", text.size() / million,
+               usage.ru_maxrss * 1024 / million);
 }
 
 void timeRun() {
@@ -62,6 +68,7 @@ void timeRun() {
 } // namespace nearfar
 
 int main() {
-    nearfar::timeTable();
+    nearfar::timeTable(nearfar::million);
+    nearfar::timeTable(10 * nearfar::million);
     nearfar::timeRun();
 }

@@ -46,6 +46,25 @@ double difference(const std::string& onePath, const std::string& otherPath) {
     return apart / ink;
 }
 
+/// The patches that hold a dark mark, such as a label, in the first and are blank in the second.
+int lostMarks(const std::string& onePath, const std::string& otherPath) {
+    const QImage one(QString::fromStdString(onePath)),
+        other = QImage(QString::fromStdString(otherPath)).scaled(one.size(), {}, Qt::SmoothTransformation);
+    const auto darkest = [](const QImage& image, QRect patch) {
+        int least = 255;
+        patch &= image.rect();
+        for (int y = patch.top(); y <= patch.bottom(); ++y)
+            for (int x = patch.left(); x <= patch.right(); ++x)
+                least = std::min(least, qGray(image.pixel(x, y)));
+        return least;
+    };
+    int lost = 0;
+    for (int y = 0; y < one.height(); y += 20)
+        for (int x = 0; x < one.width(); x += 20)
+            lost += darkest(one, {x, y, 20, 20}) < 150 && darkest(other, {x - 15, y - 5, 50, 30}) > 230 ? 1 : 0;
+    return lost;
+}
+
 TEST_CASE_METHOD(Studio, "other programs draw each SVG and PDF like the PNG, and find its text") {
     const std::string view = GENERATE("window", "octree", "graph", "timeline", "matrix", "machine", "why", "sweep");
     CAPTURE(view);
@@ -56,6 +75,8 @@ TEST_CASE_METHOD(Studio, "other programs draw each SVG and PDF like the PNG, and
     outputOf("pdftoppm", {"-png", "-singlefile", pdf, pathOf("pdf")});
     CHECK(difference(png, pathOf("svg.png")) < 0.25);
     CHECK(difference(png, pathOf("pdf.png")) < 0.25);
+    CHECK(lostMarks(png, pathOf("svg.png")) == 0);
+    CHECK(lostMarks(png, pathOf("pdf.png")) == 0);
     for (const std::string& text : {test::contentOf(svg), outputOf("pdftotext", {pdf, "-"})})
         CHECK_THAT(text, Contains("Simulated") && Contains("400 particles") && Contains("prefer-local"));
     if (view != "window" && view != "octree")
