@@ -179,7 +179,7 @@ std::string idleReason(const Contrast& runs) {
     if (!imbalanced)
         return {};
     std::string imbalance = fmt::format("the busiest thread {} {} the average work", runs.rose ? "has" : "had",
-                                              words::factor(busiest / average));
+                                        words::factor(busiest / average));
     if (threadsOf(runs.now) != threadsOf(runs.before)) // Their steals are not comparable.
         return imbalance;
     const Contrast reverse{runs.now, runs.before, !runs.rose};

@@ -13,6 +13,7 @@ struct Transfer {
     TaskId reader = 0;
     BlockId block = 0;
     std::uint64_t bytes = 0;
+    Nanoseconds time = 0;         ///< When the reader began.
     std::optional<TaskId> writer; ///< Empty if the block came from its home.
     int fromNode = 0, toNode = 0;
     int fromCore = 0, toCore = 0; ///< A block from its home counts for a core of that node: its owner's, if there.

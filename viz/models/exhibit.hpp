@@ -7,6 +7,7 @@
 #include "viz/models/octree_model.hpp"
 #include "viz/models/timeline_model.hpp"
 
+#include <future>
 #include <memory>
 
 namespace nearfar::viz {
@@ -14,26 +15,26 @@ namespace nearfar::viz {
 /// A run with all that the figures derive from it. Making one walks every task, so the window does it on another
 /// thread; drawing one does not.
 struct Exhibit {
-    explicit Exhibit(Run finished) : Exhibit(std::move(finished), {}) {}
+    explicit Exhibit(Run finished);
 
     const TrafficLog& traffic(CountedPer unit) const { return unit == CountedPer::node ? nodeTraffic : coreTraffic; }
 
     Run run;
+
+private:
+    std::future<TimelineModel> timelineUnderWay_;
+
+public:
     Summary summary;
-    TimelineModel timeline;
     GraphModel graph;
     TrafficLog nodeTraffic, coreTraffic;
     MatrixModel nodeMatrix;
     OctreeModel octree;
     CriticalPath criticalPath;
+    TimelineModel timeline;
 
 private:
-    /// The summary fills `transfers`, for the models after it.
-    Exhibit(Run&& finished, RunTransfers transfers)
-        : run(std::move(finished)), summary(summarize(run, &transfers)), timeline(run), graph(run, transfers),
-          nodeTraffic(run, transfers, CountedPer::node), coreTraffic(run, transfers, CountedPer::core),
-          nodeMatrix(run.machine, nodeTraffic, Measure::bytes), octree(run),
-          criticalPath(nearfar::criticalPath(run.steps.back())) {}
+    Exhibit(Run&& finished, RunTransfers transfers);
 };
 
 } // namespace nearfar::viz

@@ -9,9 +9,9 @@ TrafficLog::TrafficLog(const Run& run, const RunTransfers& reads, CountedPer cou
     std::vector<bool> takesPart(ofNodes ? run.machine.nodes.size() : run.machine.cores.size(), ofNodes);
     for (std::size_t index = 0; index < run.steps.size(); ++index) {
         const Step& step = run.steps[index];
-        const auto event = [&](TaskId task, std::uint64_t bytes, int from, int to, bool remote) {
+        const auto event = [&](Nanoseconds time, TaskId task, std::uint64_t bytes, int from, int to, bool remote) {
             takesPart[from] = true;
-            return Event{step.trace.records[task].start,
+            return Event{time,
                          bytes,
                          task,
                          static_cast<std::uint16_t>(from),
@@ -24,14 +24,15 @@ TrafficLog::TrafficLog(const Run& run, const RunTransfers& reads, CountedPer cou
         transfers.reserve(transfers.size() + reads[index].size());
         for (const Transfer& read : reads[index])
             if (!ofNodes || read.firstOfNode)
-                transfers.push_back(event(read.reader, read.bytes, ofNodes ? read.fromNode : read.fromCore,
+                transfers.push_back(event(read.time, read.reader, read.bytes, ofNodes ? read.fromNode : read.fromCore,
                                           ofNodes ? read.toNode : read.toCore, read.fromNode != read.toNode));
         for (TaskId task = 0; task < step.trace.records.size(); ++task) {
             const TaskRecord& record = step.trace.records[task];
             if (record.stolenFrom == noWorker)
                 continue;
             const Seat &victim = step.plan.seats[record.stolenFrom], &thief = step.plan.seats[record.worker];
-            steals.push_back(event(task, 0, placeOf(victim, unit), placeOf(thief, unit), victim.node != thief.node));
+            steals.push_back(
+                event(record.start, task, 0, placeOf(victim, unit), placeOf(thief, unit), victim.node != thief.node));
         }
     }
     std::ranges::sort(steals, {}, &Event::time);
