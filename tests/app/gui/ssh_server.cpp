@@ -46,7 +46,7 @@ ClosedPort::~ClosedPort() {
 
 SshServer::SshServer() {
     if (!std::filesystem::exists(sshd))
-        skip("there is no sshd; run scripts/setup test");
+        skip("there is no sshd; run scripts/setup sshd");
     if (getuid() == 0) // Root's sshd wants the empty folder that its service would have made.
         std::filesystem::create_directories("/run/sshd");
     std::filesystem::create_directory(pathOf("bin"));
