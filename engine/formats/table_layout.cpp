@@ -166,7 +166,7 @@ void splitCells(std::string_view line, char separator, Cells& cells) {
     while (true) {
         while (!line.empty() && isBlank(line.front()) && (separator == blanks || line.front() != separator))
             line.remove_prefix(1);
-        if (line.empty() || (separator == blanks && line.front() == '#'))
+        if (line.empty() || (separator == blanks && line.front() == '#' && isComment(line)))
             break;
         const std::size_t quote = line.front() == '"' ? closingQuote(line) : none;
         const std::size_t end = cellEnd(line, quote == none ? 0 : quote, separator);

@@ -127,7 +127,9 @@ void indexList(std::string_view bytes) {
 /// The bytes are KEY=VALUES.
 void sweepValues(std::string_view bytes) {
     const std::string_view key = bytes.substr(0, bytes.find('='));
-    for (const std::string& value : expandValues(key, bytes.substr(std::min(key.size() + 1, bytes.size())))) {
+    std::vector<std::string> values = expandValues(key, bytes.substr(std::min(key.size() + 1, bytes.size())));
+    values.resize(std::min<std::size_t>(values.size(), 100)); // A long range would take most of the fuzzer's time.
+    for (const std::string& value : values) {
         Scenario set;
         setField(set, key, value);
         mustWork([&] { checkScenario(set); });

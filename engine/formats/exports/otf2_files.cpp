@@ -106,10 +106,10 @@ void Otf2Files::checkReplaceable() const {
                          "choose another name, or move that away");
     };
     const bool hasArchive = isAnchor(anchor_);
-    if (isPresent(stem_) && !(hasArchive && holdsOnlyLocations(stem_)))
+    if (isPresent(stem_) && (!hasArchive || !holdsOnlyLocations(stem_)))
         refuse(stem_);
     if (const std::string file = stem_ + ".def";
-        isPresent(file) && !(hasArchive && typeOf(file) == fs::file_type::regular))
+        isPresent(file) && (!hasArchive || typeOf(file) != fs::file_type::regular))
         refuse(file);
 }
 

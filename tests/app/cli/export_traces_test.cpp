@@ -163,7 +163,7 @@ std::string readBack(const Run& run, const std::string& file, const std::string&
     const ScratchFolder folder;
     exportRun(run, folder.pathOf(file));
     const test::Outcome outcome = test::runScript(folder, reader);
-    CHECK(outcome.err == "");
+    CHECK(outcome.err.empty());
     REQUIRE(outcome.status == 0);
     return outcome.out;
 }
@@ -258,7 +258,7 @@ struct Otf2Reader {
         --location.eventsLeft;
         latest = std::max(latest, std::stoll(time));
         if (record == "ENTER") {
-            CHECK(location.region == "");
+            CHECK(location.region.empty());
             location.region = between(line, "Region: \"", "\"");
             location.start = time;
         } else if (record == "RMA_GET") {
