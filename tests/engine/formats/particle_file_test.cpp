@@ -364,7 +364,8 @@ TEST_CASE("a trajectory needs memory for its first frame only, and other files a
     // The start that is tried first ends within a row, at its end, or in the second frame's count.
     const std::string head = "1040\nProperties=pos:R:3:q:R:1\n", atoms = repeated(row, 1040);
     for (const int shift : {-5, -1, 0, 1, 1005}) {
-        const std::string frame = std::string(startBytes + shift - head.size() - atoms.size(), ' ') + head + atoms;
+        const std::string frame =
+            std::string(startBytes + shift - head.size() - atoms.size(), ' ').append(head).append(atoms);
         CHECK(read(frame + frame, 1e8).size() == 1040);
     }
     CHECK_THAT(test::refusalOf([&] { read("30000000" + head.substr(4) + repeated(row, 3000), 2e6); }),
