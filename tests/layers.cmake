@@ -11,7 +11,7 @@ set(engine/native engine/model engine/machine engine/schedule threads)
 set(engine/sim engine/model engine/schedule)
 set(engine/formats engine/model engine/analysis)
 set(policies engine/model)
-set(viz engine/model engine/analysis qt)
+set(viz engine/model engine/analysis qt threads)
 set(app/core engine/model engine/analysis engine/fmm engine/formats engine/machine engine/native engine/schedule
              engine/sim engine/workloads policies resources threads)
 set(app/cli ${app/core} app/core)

@@ -290,7 +290,7 @@ TEST_CASE("a LAMMPS data file's atom style comes from its comment or its content
                              {"title\n3 atoms\n1 atom types\n", "without an Atoms section"}});
 }
 
-TEST_CASE("--atom-style settles what a LAMMPS data file leaves open") {
+TEST_CASE("the atom style settles what a LAMMPS data file leaves open") {
     const std::string open = lammpsData("\n\n1 1 1 0 0 0\n2 2 2 0 0 1\n");
     checkRefusals("a", {{open, "fit both atom style charge (id type q x y z) and molecular"},
                         {lammpsData("\n\n1 1 1 2 0 0 0\n2 2 2 2 0 0 1\n"), "and sphere"},

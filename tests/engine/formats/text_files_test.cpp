@@ -161,11 +161,11 @@ TEST_CASE("the results hold every digit, and force is charge times field") {
 
 TEST_CASE("the summary says where its time comes from, and names units only where the format fixes them") {
     Run run = test::randomRun(1);
-    CHECK_THAT(runText(run), Contains("2 µs measured (75% quantile of 4") && !Contains("kJ/mol"));
+    CHECK_THAT(runText(run), Contains("2.00 µs measured (75% quantile of 4") && !Contains("kJ/mol"));
     run.particles.inAngstromAndE = true;
     CHECK_THAT(runText(run), Contains("2 atoms") && Contains("-0.75 e²/Å = -1042.01593 kJ/mol"));
     run.scenario.mode = "simulated";
-    CHECK_THAT(runText(run), Contains("2 µs simulated") && !Contains("measured"));
+    CHECK_THAT(runText(run), Contains("2.00 µs simulated") && !Contains("measured"));
 }
 
 TEST_CASE("a user's text stays text in a sweep's row") {
