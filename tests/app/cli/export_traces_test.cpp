@@ -212,7 +212,9 @@ TEST_CASE("Perfetto's parser finds every row, task, steal and transfer") {
           where depth > 0 and (select dur from slice where id = a.parent_id) > 0
         union all select 'fault ' || name from stats where severity != 'info' and value > 0)";
     const Run run = sampleRun();
-    const std::string output = readBack(run, "t.json", "'" + tool + "' t.json \"" + query + '"');
+    // Debian 12's Node.js 18 hides the `crypto` that the parser uses.
+    const std::string output =
+        readBack(run, "t.json", "node --experimental-global-webcrypto '" + tool + "' t.json \"" + query + '"');
     Facts found;
     for (const std::string& line : split(replaced(output, R"(=1+1, "a" <b>&lt;\n#µ\\N\\ )", "ODD"), '\n'))
         found.add(line);
