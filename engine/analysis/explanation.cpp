@@ -151,8 +151,10 @@ std::string schedulingReason(const Contrast& runs) {
     // A counter or a task that passes to another node moves its cache lines there.
     const bool manySteals =
         static_cast<double>(remoteSteals(runs.more())) > noticeableShare * static_cast<double>(tasks(runs.more()));
-    if (crossingShare(runs.more()) - crossingShare(runs.less()) > noticeableShare && runs.follows(crossingShare)) {
-        std::string edges = runs.movement("dependencies across nodes", crossingShare, shareInWords);
+    const double crossingNow = crossingShare(runs.now), crossingBefore = crossingShare(runs.before);
+    const auto crossing = [&](Analysed run) { return &run.run == &runs.now.run ? crossingNow : crossingBefore; };
+    if (crossing(runs.more()) - crossing(runs.less()) > noticeableShare && runs.follows(crossing)) {
+        std::string edges = runs.movement("dependencies across nodes", crossing, shareInWords);
         if (!manySteals || !runs.follows(remoteSteals) || threadsOf(runs.now) != threadsOf(runs.before))
             return edges;
         return fmt::format("{}, and steals across them from {} to {}", edges, words::count(remoteSteals(runs.before)),
