@@ -28,8 +28,6 @@ Runner::Runner() {
 }
 
 void Runner::start(Job job) {
-    if (!job)
-        return cancel();
     thread_.start([this, job = std::move(job)](const std::stop_token& stop, const JobThread::Post& post) {
         const ExhibitPointer exhibit = job(stop, [&](const QString& stage, double done) {
             post([this, stage, done] { emit progressed(stage, done); });

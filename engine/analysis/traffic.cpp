@@ -100,12 +100,4 @@ void forEachTransfer(const Machine& machine, const Step& step, CountedPer unit,
     }
 }
 
-ByteMatrix nodeBytes(const Machine& machine, const std::vector<Step>& steps) {
-    ByteMatrix bytes(machine.nodes.size(), std::vector<std::uint64_t>(machine.nodes.size()));
-    for (const Step& step : steps)
-        forEachTransfer(machine, step, CountedPer::node,
-                        [&](const Transfer& transfer) { bytes[transfer.fromNode][transfer.toNode] += transfer.bytes; });
-    return bytes;
-}
-
 } // namespace nearfar

@@ -32,6 +32,4 @@ void forEachTransfer(const Machine& machine, const Step& step, CountedPer unit,
 
 using ByteMatrix = std::vector<std::vector<std::uint64_t>>; ///< [from][to]
 
-ByteMatrix nodeBytes(const Machine& machine, const std::vector<Step>& steps);
-
 } // namespace nearfar

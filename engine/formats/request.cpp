@@ -2,7 +2,6 @@
 
 #include "engine/formats/columns.hpp"
 #include "engine/formats/consistency.hpp"
-#include "engine/formats/files.hpp"
 
 #include <fmt/core.h>
 
@@ -42,13 +41,6 @@ std::string readUpTo(std::istream& stream, std::uint64_t count) {
 }
 
 } // namespace
-
-Request requestFor(const Scenario& scenario) {
-    Request request{.scenario = scenario};
-    if (!scenario.input.empty())
-        request.inputBytes = readFile(scenario.input);
-    return request;
-}
 
 std::string encodeRequest(const Request& request) {
     return packArchive(magic, toColumns(request));

@@ -28,9 +28,6 @@ struct Request {
     bool operator==(const Request&) const = default;
 };
 
-/// A request that carries the scenario's input file, if it has one.
-Request requestFor(const Scenario& scenario);
-
 std::string encodeRequest(const Request& request);
 
 /// Reads one request and nothing beyond it, so it returns while the caller still holds the stream open.

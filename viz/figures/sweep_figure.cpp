@@ -193,10 +193,6 @@ void SweepFigure::drawPublished(QPainter& painter, const Axes& axes, std::size_t
     }
 }
 
-QPointF SweepFigure::positionOf(const SweepPoint& point) const {
-    return axes().at(point.threads, point.seconds.run);
-}
-
 SweepFigure::Hit SweepFigure::pointAt(QPointF at) const {
     Hit hit;
     if (!shown_.sweep || !plot().contains(at))

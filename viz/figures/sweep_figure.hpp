@@ -16,8 +16,6 @@ public:
     std::optional<Caption> caption() const override;
     void plotAs(Quantity quantity) { quantity_ = quantity; }
 
-    QPointF positionOf(const SweepPoint& point) const;
-
 private:
     struct Axes;
     struct Hit {

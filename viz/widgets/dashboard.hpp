@@ -28,7 +28,6 @@ public:
     void openTab(const QString& title);
 
     void present(const Shown& shown);
-    const std::vector<Panel*>& panels() const { return panels_; }
     Panel& panel(std::string_view name) const;
     const std::vector<Switch>& enlargers() const { return enlargers_; }
     const std::vector<Switch>& tabs() const { return tabs_; }

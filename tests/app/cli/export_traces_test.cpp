@@ -1,6 +1,6 @@
 // The formats' validators accept broken traces, so each export is parsed back and compared with the run.
 
-#include "engine/analysis/traffic.hpp"
+#include "engine/analysis/summary.hpp"
 #include "engine/formats/trace_export.hpp"
 #include "engine/model/scenario_fields.hpp"
 #include "tests/app/cli/program.hpp"
@@ -221,7 +221,7 @@ TEST_CASE("Perfetto's parser finds every row, task, steal and transfer") {
     compare(found, run, "row task steal bytes arrow");
     CHECK_THAT(output, !Contains("\nfault "));
 
-    const ByteMatrix bytes = nodeBytes(run.machine, run.steps);
+    const ByteMatrix bytes = summarize(run).nodeBytes;
     std::array<int, 2> steals{};
     for (const Step& step : run.steps)
         for (const TaskRecord& record : step.trace.records)

@@ -40,7 +40,7 @@ std::vector<Transfer> transfersOf(const Run& run, CountedPer unit) {
 TEST_CASE("a version counts once for each node that reads it, and comes from its writer or its home") {
     using enum Use;
     const Run run = runOnOneBlock(2, {{0, read}, {1, read}, {2, update}, {3, read}, {0, read}, {1, read}, {1, write}});
-    CHECK(nodeBytes(run.machine, run.steps) == ByteMatrix{{0, 0, 0}, {100, 100, 0}, {100, 100, 0}});
+    CHECK(summarize(run).nodeBytes == ByteMatrix{{0, 0, 0}, {100, 100, 0}, {100, 100, 0}});
     CHECK(transfersOf(run, CountedPer::core).size() == 6);
 }
 
@@ -56,10 +56,10 @@ TEST_CASE("a block from its home counts for a core of that node, or for its owne
 TEST_CASE("tasks that accumulate pass the block on in the order in which they ran") {
     Run run = runOnOneBlock(0, {{0, Use::accumulate}, {2, Use::accumulate}, {0, Use::accumulate}});
     std::vector<TaskRecord>& records = run.steps[0].trace.records;
-    CHECK(nodeBytes(run.machine, run.steps)[1][0] == 100);
+    CHECK(summarize(run).nodeBytes[1][0] == 100);
     std::swap(records[1].start, records[2].start);
     std::swap(records[1].end, records[2].end);
-    CHECK(nodeBytes(run.machine, run.steps) == ByteMatrix{{200, 100, 0}, {0, 0, 0}, {0, 0, 0}});
+    CHECK(summarize(run).nodeBytes == ByteMatrix{{200, 100, 0}, {0, 0, 0}, {0, 0, 0}});
 }
 
 TEST_CASE("transfers agree with a replay that keeps each block's holders in a set") {
