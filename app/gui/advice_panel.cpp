@@ -2,6 +2,7 @@
 
 #include "engine/analysis/words.hpp"
 #include "engine/formats/reply.hpp"
+#include "viz/figures/wording.hpp"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -16,11 +17,9 @@
 namespace nearfar::gui {
 namespace {
 
-enum Column { threads, pinning, stealing, placement, time, slowdown, remark };
+using viz::text;
 
-QString text(const std::string& utf8) {
-    return QString::fromStdString(utf8);
-}
+enum Column { threads, pinning, stealing, placement, time, slowdown, remark };
 
 QPushButton* button(const char* name, const QString& label, const QString& tip) {
     auto* const made = new QPushButton(label);

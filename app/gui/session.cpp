@@ -32,7 +32,8 @@ Session::~Session() {
 
 void Session::run(const Scenario& scenario) {
     wanted_.scenario = scenario;
-    begin(experimentJob(engineFor(scenario), wanted_), [this](const ExhibitPointer& exhibit) { accept(exhibit); });
+    begin(experimentJob(engineFor(scenario, prefix_), wanted_),
+          [this](const ExhibitPointer& exhibit) { accept(exhibit); });
 }
 
 void Session::change(std::string_view key, std::string_view text) {
@@ -132,7 +133,7 @@ void Session::withEntry(std::size_t index, const std::function<void()>& then) {
         then();
         return;
     }
-    const Engine engine{program_, entry.setup.scenario.machine == "host" ? entry.prefix : QString()};
+    const Engine engine = engineFor(entry.setup.scenario, entry.prefix);
     begin(experimentJob(engine, entry.setup), [=, this](const ExhibitPointer& exhibit) {
         history_.refill(index, exhibit);
         then();

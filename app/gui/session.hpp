@@ -27,7 +27,7 @@ public:
     /// The settings of the run on screen, as they were asked for.
     const Setup& shownSetup() const { return history_.entries()[*shownIndex_].setup; }
     /// What ran it. The prefix serves the machine `host` alone; others are simulated here.
-    Engine shownEngine() const { return engineFor(shownSetup().scenario); }
+    Engine shownEngine() const { return engineFor(shownSetup().scenario, prefix_); }
     const History& history() const { return history_; }
     std::optional<std::size_t> shownIndex() const { return shownIndex_; }
     std::optional<std::size_t> pinnedIndex() const { return pinned_; }
@@ -70,8 +70,8 @@ signals:
 private:
     using Sequel = std::function<void(const ExhibitPointer&)>;
 
-    Engine engineFor(const Scenario& scenario) const {
-        return {program_, scenario.machine == "host" ? prefix_ : QString()};
+    Engine engineFor(const Scenario& scenario, const QString& prefix) const {
+        return {program_, scenario.machine == "host" ? prefix : QString()};
     }
     void begin(Job job, Sequel sequel);
     void accept(const ExhibitPointer& exhibit);

@@ -12,18 +12,12 @@ namespace {
 using Catch::Contains;
 using Json = nlohmann::json;
 using test::Outcome;
+using test::outputOf;
 using test::runScript;
 using test::split;
 
 constexpr std::string_view threeCharges = "0 0 0 1\n3 0 0 -2\n0 4 0 0.5\n";
 constexpr double theirEnergy = -2.0 / 3 + 1.0 / 8 - 1.0 / 5;
-
-std::string outputOf(const test::ScratchFolder& folder, const std::string& script) {
-    const Outcome outcome = runScript(folder, script);
-    CAPTURE(script, outcome.err);
-    REQUIRE(outcome.status == 0);
-    return outcome.out;
-}
 
 TEST_CASE("a real protein gives its energy and rms force") {
     const test::ScratchFolder folder;

@@ -22,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using Catch::Contains;
 using test::Outcome;
+using test::outputOf;
 using test::runScript;
 using test::ScratchFolder;
 
@@ -31,12 +32,6 @@ std::map<std::string, std::size_t> contentsOf(const ScratchFolder& folder) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.pathOf("")))
         contents[entry.path()] = entry.is_regular_file() ? std::hash<std::string>()(test::contentOf(entry)) : 0;
     return contents;
-}
-
-void succeed(const ScratchFolder& folder, const std::string& script) {
-    const Outcome outcome = runScript(folder, "set -e\n" + script);
-    CAPTURE(script, outcome.err);
-    REQUIRE(outcome.status == 0);
 }
 
 void failHarmlessly(const ScratchFolder& folder, const std::string& script, int status, const std::string& message) {
@@ -57,7 +52,7 @@ std::string withRoomFor(int blocks) {
 TEST_CASE("export writes a real run in every format, from a file or a pipe") {
     const ScratchFolder folder;
     const std::string machine = GENERATE("host", "haswell-2s");
-    succeed(folder, "nearfar run --count 500 --depth 2 --threads 13 --save r.nearfar --machine " + machine + R"(
+    outputOf(folder, "nearfar run --count 500 --depth 2 --threads 13 --save r.nearfar --machine " + machine + R"(
         nearfar export r.nearfar --to t.json --to t.otf2 --to t.paje --to t.dot --to t.vtk
         cat r.nearfar | nearfar export - --to t.csv)");
     const std::size_t tasks = decodeRun(test::contentOf(folder.pathOf("r.nearfar")), "").steps[0].graph.tasks.size();
@@ -91,7 +86,7 @@ TEST_CASE("a full disk or a read-only folder leaves the old export intact") {
     const ScratchFolder folder;
     const std::string file = "t." + std::string(GENERATE(from_range(exportFormats())).name);
     exportRun(test::randomRun(1), folder.pathOf(file));
-    succeed(folder, "nearfar run --machine haswell-2s --threads 2 --count 500 --depth 2 --save r.nearfar");
+    outputOf(folder, "nearfar run --machine haswell-2s --threads 2 --count 500 --depth 2 --save r.nearfar");
     const std::string command = "nearfar export r.nearfar --to " + file;
     failHarmlessly(folder, withRoomFor(2) + command, 1, "of that name is unchanged");
 
@@ -113,7 +108,7 @@ TEST_CASE("a disk that fills within a long OTF2 row is reported") {
         trace.records.push_back({time, time + 1});
     }
     folder.write("r.nearfar", encodeRun(run));
-    succeed(folder, "nearfar export r.nearfar --to t.otf2; otf2-print -Werror --silent t.otf2");
+    outputOf(folder, "nearfar export r.nearfar --to t.otf2; otf2-print -Werror --silent t.otf2");
     REQUIRE(fs::file_size(folder.pathOf("t/0.evt")) > 8 << 20);
     failHarmlessly(folder, withRoomFor(1000) + "nearfar export r.nearfar --to t.otf2", 1, "archive of that name");
 }
@@ -155,7 +150,7 @@ TEST_CASE("an OTF2 archive that cannot be moved into place brings the old one ba
 TEST_CASE("an OTF2 export replaces an archive whole, and nothing else") {
     const ScratchFolder folder;
     exportRun(test::randomRun(1), folder.pathOf("t.otf2"));
-    succeed(folder, R"sh(nearfar run --machine haswell-2s --threads 1 --count 100 --save r.nearfar
+    outputOf(folder, R"sh(nearfar run --machine haswell-2s --threads 1 --count 100 --save r.nearfar
         nearfar export r.nearfar --to t.otf2
         otf2-print -Werror t.otf2
         test "$(echo t/*)" = 't/0.def t/0.evt'

@@ -11,15 +11,9 @@ namespace {
 using Catch::Contains;
 using Json = nlohmann::json;
 using test::Outcome;
+using test::outputOf;
 using test::runScript;
 using test::ScratchFolder;
-
-std::string outputOf(const ScratchFolder& folder, const std::string& script) {
-    const Outcome outcome = runScript(folder, "set -eo pipefail\n" + script);
-    CAPTURE(script, outcome.err);
-    REQUIRE(outcome.status == 0);
-    return outcome.out;
-}
 
 TEST_CASE("a German locale changes nothing that is read, printed or written") {
     const ScratchFolder folder;
